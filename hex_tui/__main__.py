@@ -1,0 +1,7 @@
+"""`python -m hex_tui`."""
+
+import sys
+
+from hex_tui.cli import main
+
+sys.exit(main())

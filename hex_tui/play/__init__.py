@@ -1,0 +1,1 @@
+"""A live game: the match is its only writer, and each participant holds a table."""

@@ -1,0 +1,96 @@
+"""Seats a computer or an outside engine at a match."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from hex_tui.engine import HexError, IllegalMove, Move, Seat
+from hex_tui.play.match import Match, Stale
+from hex_tui.play.options import human_seats
+from hex_tui.play.table import Table
+from hex_tui.play.view import View
+from hex_tui.records.tree import HUMAN, Node
+
+
+class PlayerFailed(HexError):
+    """A computer player or engine died, hung or broke the rules."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    node: Node
+    seconds_left: float | None = None
+    increment: float = 0.0
+
+
+class Player(Protocol):
+    async def choose(self, turn: Turn) -> Move:
+        """Raise `PlayerFailed` if there is no answer. Cancelling stops the thinking."""
+
+    def close(self) -> None: ...
+
+
+PlayerFactory = Callable[[str], Player]
+
+
+class Bots:
+    """Plays every seat of a match that no person holds. Needs a running event loop."""
+
+    def __init__(
+        self, match: Match, factory: PlayerFactory, on_failure: Callable[[str], None]
+    ) -> None:
+        self._match = match
+        self._on_failure = on_failure
+        controllers = enumerate(match.record.controllers)
+        self._players = {Seat(seat): factory(who) for seat, who in controllers if who != HUMAN}
+        # With nobody playing, slow the moves to a pace that can be followed.
+        self.pace = 0.0 if human_seats(match.record) else 0.4
+        self.thinking: asyncio.Task[None] | None = None
+        self._revision: int | None = None
+        self._unsubscribe = match.subscribe(self._follow)
+        self._follow(match.view)
+
+    def retry(self) -> None:
+        """Ask again after a failure."""
+        self._revision = None
+        self._follow(self._match.view)
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._stop()
+        for player in self._players.values():
+            player.close()
+
+    def _stop(self) -> None:
+        if self.thinking:
+            self.thinking.cancel()
+        self.thinking = self._revision = None
+
+    def _follow(self, view: View) -> None:
+        if view.revision == self._revision and not view.paused:
+            return
+        self._stop()
+        seat = view.state.seat_to_move
+        if seat is not None and seat in self._players and not view.paused:
+            self._revision = view.revision
+            self.thinking = asyncio.create_task(self._take_turn(seat, view))
+
+    async def _take_turn(self, seat: Seat, view: View) -> None:
+        match, control = self._match, self._match.record.control
+        turn = Turn(view.node)
+        if view.clocks and control:
+            turn = Turn(view.node, view.clocks.left(match.now())[seat], control.increment)
+        else:
+            await asyncio.sleep(self.pace)
+        try:
+            move = await self._players[seat].choose(turn)
+            self.thinking = None
+            Table(match, [seat]).play(move, view.revision)
+        except Stale:
+            pass
+        except IllegalMove as error:
+            self._on_failure(f"{view.names[seat]} made an illegal move: {error}")
+        except PlayerFailed as error:
+            self.thinking = None
+            self._on_failure(f"{view.names[seat]} stopped: {error}")

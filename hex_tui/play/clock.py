@@ -1,0 +1,29 @@
+"""A set of game clocks, as an immutable value read against monotonic time."""
+
+import math
+from dataclasses import dataclass
+
+from hex_tui.engine import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Clocks:
+    """Each seat had `banked` seconds at the instant `since`; only `running` has spent any."""
+
+    banked: tuple[float, ...]
+    running: Seat | None = None
+    since: float = 0.0
+
+    def left(self, now: float) -> tuple[float, ...]:
+        return tuple(
+            max(0.0, seconds - (now - self.since)) if seat == self.running else seconds
+            for seat, seconds in enumerate(self.banked)
+        )
+
+
+def clock_face(seconds: float) -> str:
+    """Rounded up, so that 0:00 means the time is gone."""
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    if minutes >= 100:
+        return f"{minutes // 60}h{minutes % 60:02}"
+    return f"{minutes}:{rest:02}"

@@ -1,0 +1,81 @@
+"""The choices that start a game, shared by the flags and the new-game dialog."""
+
+import random
+import time
+from dataclasses import dataclass
+
+from hex_tui.engine import InvalidRules, Seat, new_game
+from hex_tui.records.tree import HUMAN, Record, TimeControl
+from hex_tui.text import clean_name
+
+ENGINE = "engine"
+LEVELS = range(1, 9)
+DEFAULT_LEVEL = 3
+
+
+def computer(level: int) -> str:
+    return f"computer:{level}"
+
+
+def level_of(controller: str) -> int | None:
+    return next((level for level in LEVELS if controller == computer(level)), None)
+
+
+def default_name(controller: str) -> str:
+    if level := level_of(controller):
+        return f"Computer L{level}"
+    return "Engine" if controller == ENGINE else ""
+
+
+@dataclass(frozen=True)
+class GameOptions:
+    """Names and controllers are by seat, and may stop short. `first=None` draws lots."""
+
+    variant: str = "standard"
+    size: int | tuple[int, int] | None = None
+    swap: bool = True
+    seed: int | None = None
+    first: Seat | None = Seat.ONE
+    names: tuple[str, ...] = ()
+    controllers: tuple[str, ...] = ()
+    control: TimeControl | None = None
+
+    @classmethod
+    def like(cls, record: Record) -> "GameOptions":
+        """The options of a game, without its seed, so that the next layout is new."""
+        state = record.root.state
+        board, variant = state.board, state.rules.variant
+        return cls(
+            variant=variant.name,
+            size=board.size if board.columns == board.rows else (board.columns, board.rows),
+            swap=state.rules.swap or not variant.has_swap,
+            first=state.seating[0],
+            names=record.names,
+            controllers=record.controllers,
+            control=record.control,
+        )
+
+    def start(self) -> Record:
+        """A new game, or `InvalidRules`."""
+        state = new_game(self.size, variant=self.variant, swap=self.swap, seed=self.seed)
+        seats, rules = len(state.seating), state.rules
+        if len(self.names) > seats:
+            raise InvalidRules(f"{len(self.names)} names were given for a game of {seats}")
+        if ENGINE in self.controllers and not rules.variant.is_classic:
+            raise InvalidRules(f"an outside engine cannot play the {self.variant} variant")
+        first = random.choice(state.seating) if self.first is None else self.first
+        record = Record.starting_at(
+            new_game(self.size, variant=self.variant, swap=self.swap, seed=rules.seed, first=first)
+        )
+        record.controllers = (*self.controllers, *record.controllers)[:seats]
+        record.names = tuple(
+            clean_name(name) or default_name(controller)
+            for name, controller in zip((*self.names, *record.names), record.controllers)
+        )
+        record.control = self.control
+        record.date = time.strftime("%Y-%m-%d")
+        return record
+
+
+def human_seats(record: Record) -> frozenset[Seat]:
+    return frozenset(Seat(seat) for seat, who in enumerate(record.controllers) if who == HUMAN)

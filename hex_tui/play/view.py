@@ -1,0 +1,58 @@
+"""What a match publishes after each change."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from hex_tui.engine import Colour, GameState, Seat
+from hex_tui.play.clock import Clocks
+from hex_tui.records.tree import Node
+
+
+class Change(Enum):
+    STARTED = auto()
+    MOVED = auto()
+    UNDONE = auto()
+    REDONE = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    ASKED = auto()
+    REFUSED = auto()
+    PRESENCE = auto()
+
+
+class Favour(Enum):
+    """What one person may only do with the others' consent."""
+
+    UNDO = "take back a move"
+    REDO = "replay a move"
+    REMATCH = "play a rematch"
+    PAUSE = "pause the clocks"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    favour: Favour
+    by: frozenset[Seat]
+    waiting_for: frozenset[Seat]
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """`revision` only grows, unlike a move number, and changes whenever the position does."""
+
+    revision: int
+    change: Change
+    node: Node
+    names: tuple[str, ...]
+    score: tuple[int, ...]
+    clocks: Clocks | None = None
+    paused: bool = False
+    request: Request | None = None
+    away: frozenset[Seat] = frozenset()
+
+    @property
+    def state(self) -> GameState:
+        return self.node.state
+
+    def name_of(self, colour: Colour) -> str:
+        return self.names[self.state.seat_of(colour)]

@@ -1,0 +1,159 @@
+"""A game as a tree. Each node holds its position, so that stepping never replays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from hex_tui.engine import Cell, Colour, Concede, GameState, Move, Seat, editing
+
+
+class Special(Enum):
+    """Moves found in other programs' records, which a live game does not offer."""
+
+    PASS = "pass"
+    SWAP_PIECES = "swap-pieces"
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Stones added or cleared, and the turn handed over, outside the rules."""
+
+    changes: tuple[tuple[Cell, Colour | None], ...] = ()
+    turn: Colour | None = None
+
+    def apply(self, state: GameState) -> GameState:
+        if self.changes:
+            state = editing.with_stones(state, dict(self.changes))
+        return state if self.turn is None else editing.with_turn(state, self.turn)
+
+
+Action = Move | Special
+
+
+def advance(state: GameState, colour: Colour, action: Action) -> GameState:
+    """Play an action as recorded: out of turn, or after the end, if that is what happened."""
+    if isinstance(action, Cell):
+        return editing.place_as(state, colour, action)
+    if action is Special.PASS:
+        return editing.pass_as(state, colour)
+    if action is Special.SWAP_PIECES:
+        return editing.swap_pieces(state)
+    if isinstance(action, Concede) and state.outcome:
+        return state
+    return state.play(action)
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Node:
+    """The position after `setup`, then `action`. The first child continues the main line."""
+
+    state: GameState
+    parent: "Node | None" = None
+    colour: Colour | None = None
+    action: Action | None = None
+    setup: Setup | None = None
+    comment: str = ""
+    # Seconds left to each seat after this move.
+    times: tuple[float, ...] | None = None
+    # SGF properties that mean nothing here, kept so that they are written back.
+    extra: dict[str, list[str]] = field(default_factory=dict)
+    children: list["Node"] = field(default_factory=list)
+
+    def add(self, colour: Colour | None, action: Action | None, setup: Setup | None = None) -> "Node":
+        state = setup.apply(self.state) if setup else self.state
+        if colour is not None and action is not None:
+            state = advance(state, colour, action)
+        child = Node(state, self, colour, action, setup)
+        self.children.append(child)
+        return child
+
+    def play(self, move: Move) -> "Node":
+        """The child for a legal move, which is added as the last variation if it is new."""
+        state = self.state.play(move)
+        for child in self.children:
+            if child.action == move and child.state == state:
+                return child
+        colour = move.colour if isinstance(move, Concede) else self.state.to_move
+        child = Node(state, self, colour, move)
+        self.children.append(child)
+        return child
+
+    def path(self) -> list["Node"]:
+        """The nodes from the root to this one."""
+        nodes = [self]
+        while (parent := nodes[-1].parent) is not None:
+            nodes.append(parent)
+        return nodes[::-1]
+
+    def end(self) -> "Node":
+        node = self
+        while node.children:
+            node = node.children[0]
+        return node
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, parents first."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children[::-1]
+
+    def make_main_line(self) -> None:
+        for node in self.path():
+            if node.parent and node.parent.children[0] is not node:
+                node.parent.children.remove(node)
+                node.parent.children.insert(0, node)
+
+
+@dataclass(frozen=True, slots=True)
+class TimeControl:
+    """Fischer time, in seconds."""
+
+    base: float
+    increment: float = 0.0
+
+    @classmethod
+    def parse(cls, text: str) -> "TimeControl":
+        """Read MINUTES or MINUTES+SECONDS, or raise ValueError."""
+        minutes, plus, seconds = text.strip().partition("+")
+        try:
+            control = cls(float(minutes) * 60, float(seconds) if plus else 0.0)
+        except ValueError:
+            raise ValueError(f"a clock is MINUTES+SECONDS, like 5+3, not {text[:20]!r}") from None
+        if not (0 < control.base <= 600_000 and 0 <= control.increment <= 86_400):
+            raise ValueError("a clock needs more than 0 and up to 10000 minutes, plus 0 to 86400 s")
+        return control
+
+    def __str__(self) -> str:
+        return f"{self.base / 60:.10g}+{self.increment:.10g}"
+
+
+HUMAN = "human"
+
+
+@dataclass(eq=False)
+class Record:
+    """One game. Names, controllers, times and scores are listed by seat."""
+
+    root: Node
+    current: Node
+    names: tuple[str, ...]
+    # Who plays each seat: "human", "computer:LEVEL" or "engine".
+    controllers: tuple[str, ...]
+    # Points from the earlier games of the match.
+    score: tuple[int, ...]
+    control: TimeControl | None = None
+    times: tuple[float, ...] | None = None
+    date: str = ""
+
+    @classmethod
+    def starting_at(cls, state: GameState) -> "Record":
+        root, seats = Node(state), len(state.seating)
+        return cls(root, root, ("",) * seats, (HUMAN,) * seats, (0,) * seats)
+
+    def name_of(self, seat: Seat) -> str:
+        return self.names[seat] or seat.label
