@@ -1,0 +1,11 @@
+"""An exact solver for standard Hex, on the standard library alone. See docs/solver.md.
+
+>>> from hex_tui.engine import new_game
+>>> [str(cell) for cell in Solver().solve(new_game(size=2)).winning_moves]
+['b1', 'a2']
+"""
+
+from hex_tui.solver.solver import Priors, Proof, Solution, Solver
+from hex_tui.solver.stopping import Stop, never
+
+__all__ = ["Priors", "Proof", "Solution", "Solver", "Stop", "never"]

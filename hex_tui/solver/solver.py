@@ -1,0 +1,132 @@
+"""The solver's public face: game states in, proved results out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from hex_tui.engine import Board, Cell, Colour, GameOver, GameState, InvalidRules, Rules, Seat
+from hex_tui.engine.variants import VARIANTS
+from hex_tui.solver.finishing import quickest_win, stubborn_moves
+from hex_tui.solver.search import Position, Search, after
+from hex_tui.solver.stopping import Stop, Stopped, never
+
+Priors = Callable[[GameState], Mapping[Cell, float]]
+
+DEFAULT_CAPACITY = 40_000
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """Who wins, and every winning move of the player to move, in reading order."""
+
+    winner: Colour
+    winning_moves: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Who wins, and a quick way to do so if that is the player to move."""
+
+    winner: Colour
+    move: Cell | None
+
+
+class Solver:
+    """Proves who wins standard Hex, ignoring the swap. For one thread at a time.
+
+    `priors` weighs the moves of a position, and affects only the order in which they are tried.
+    The table holds at most `capacity` positions and as many proofs for each colour (fewer above
+    7x7, where each is larger), and is kept from call to call until the board changes shape.
+    Other variants raise `InvalidRules`.
+    """
+
+    def __init__(self, priors: Priors | None = None, capacity: int = DEFAULT_CAPACITY) -> None:
+        self._priors = priors
+        self._capacity = capacity
+        self._search: Search | None = None
+
+    @property
+    def nodes(self) -> int:
+        """How many positions have been examined on the current board."""
+        return self._search.nodes if self._search else 0
+
+    def solve(self, state: GameState, stop: Stop = never) -> Solution | None:
+        """The winner and all winning moves, or None if `stop()` turned true first."""
+        search = self._search_for(state)
+        if state.outcome:
+            return Solution(state.outcome.winner, ())
+        position = _position(state)
+        mover = Colour(position[2])
+        try:
+            if search.decide(position, stop).winner != mover:
+                return Solution(mover.rival, ())
+            winning, open_cells = 0, state.empty_mask
+            for move in search.weigh(position, open_cells, stop)[1]:
+                if move & open_cells:
+                    child = search.decide(after(position, move), stop)
+                    if child.winner == mover:
+                        winning |= move
+                    else:
+                        open_cells &= child.win.region
+        except Stopped:
+            return None
+        return Solution(mover, tuple(state.board.cells_in(winning)))
+
+    def prove(self, state: GameState, stop: Stop = never) -> Proof | None:
+        """The winner and one winning move, or None if `stop()` turned true first."""
+        search = self._search_for(state)
+        if state.outcome:
+            return Proof(state.outcome.winner, None)
+        position = _position(state)
+        mover = Colour(position[2])
+        try:
+            node = search.decide(position, stop)
+        except Stopped:
+            return None
+        if node.winner != mover:
+            return Proof(mover.rival, None)
+        return Proof(mover, state.board.cells_in(quickest_win(search, node, stop))[0])
+
+    def best_defence(self, state: GameState, stop: Stop = never) -> Cell:
+        """A winning move, or else the most stubborn one; a guess if `stop()` turns true first.
+
+        Raises `GameOver` if the game has ended.
+        """
+        search = self._search_for(state)
+        if state.outcome:
+            raise GameOver("the game is over")
+        board, position = state.board, _position(state)
+        move = next(iter(search.weigh(position, state.empty_mask, never)[1]))
+        try:
+            node = search.node(position, stop)
+            move = next((m for m, _, _ in node.moves if m & node.must_play), move)
+            node = search.decide(position, stop)
+            if node.winner == position[2]:
+                move = quickest_win(search, node, stop)
+            else:
+                for better in stubborn_moves(search, position, stop):
+                    move = better
+        except Stopped:
+            pass
+        return board.cells_in(move)[0]
+
+    def _search_for(self, state: GameState) -> Search:
+        if not state.rules.variant.is_classic:
+            raise InvalidRules(f"the solver cannot play the {state.rules.variant.name} variant")
+        if self._search is None or self._search.board is not state.board:
+            policy = partial(_ask, self._priors, state.board) if self._priors else None
+            capacity = self._capacity * 49 // max(49, len(state.board.cells))
+            self._search = Search(state.board, max(1, capacity), policy)
+        return self._search
+
+
+def _position(state: GameState) -> Position:
+    return state.masks[Colour.RED], state.masks[Colour.BLUE], int(state.to_move is Colour.BLUE)
+
+
+def _ask(priors: Priors, board: Board, position: Position) -> dict[int, float]:
+    red, blue, mover = position
+    rules = Rules(VARIANTS["standard"], board, swap=False)
+    played = (red | blue).bit_count()
+    state = GameState(rules, (red, blue), (Seat.ONE, Seat.TWO), Colour(mover), played)
+    return {board.bits[cell]: weight for cell, weight in priors(state).items()}

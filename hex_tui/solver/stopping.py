@@ -1,0 +1,19 @@
+"""How a search is cut short."""
+
+from collections.abc import Callable
+
+Stop = Callable[[], bool]
+
+
+class Stopped(Exception):
+    """Unwinds the search when `stop()` turns true. It never leaves this package."""
+
+
+def check(stop: Stop) -> None:
+    if stop():
+        raise Stopped
+
+
+def never() -> bool:
+    """The `stop` of a search without a limit."""
+    return False
