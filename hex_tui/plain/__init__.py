@@ -1,0 +1,1 @@
+"""Line mode: the same match with no cursor movement, and without Textual."""

@@ -1,0 +1,1 @@
+"""The full-screen interface, on Textual."""

@@ -1,0 +1,62 @@
+"""Photograph the real game: python -m tests.picture OUT.png 80x24 KEYS [NAME=VALUE] [FLAGS]
+
+In KEYS a comma is Enter. Needs Pillow and the DejaVu Sans Mono font.
+"""
+
+import sys
+import tempfile
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tests.terminal import HEX_TUI, Terminal
+
+WIDTH, HEIGHT = 9, 19
+ANSI = {
+    "black": "000000", "red": "cd3131", "green": "0dbc79", "brown": "e5e510", "blue": "2472c8",
+    "magenta": "bc3fbc", "cyan": "11a8cd", "white": "e5e5e5", "brightblack": "666666",
+    "brightred": "f14c4c", "brightgreen": "23d18b", "brightbrown": "f5f543",
+    "brightyellow": "f5f543", "brightblue": "3b8eea", "brightmagenta": "d670d6",
+    "brightcyan": "29b8db", "brightwhite": "ffffff",
+}  # fmt: skip
+
+
+def photograph(screen):
+    fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 15) for weight in ("", "-Bold")]
+    image = Image.new("RGB", (screen.columns * WIDTH, screen.lines * HEIGHT))
+    pen = ImageDraw.Draw(image)
+    for y in range(screen.lines):
+        for x in range(screen.columns):
+            cell, left, top = screen.buffer[y][x], x * WIDTH, y * HEIGHT
+            ink = "#" + ("cccccc" if cell.fg == "default" else ANSI.get(cell.fg, cell.fg))
+            paper = "#" + ("101010" if cell.bg == "default" else ANSI.get(cell.bg, cell.bg))
+            if cell.reverse:
+                ink, paper = paper, ink
+            right, bottom = left + WIDTH - 1, top + HEIGHT - 1
+            pen.rectangle((left, top, right, bottom), paper)
+            # Terminals draw block characters themselves, to the edges of the cell.
+            if cell.data and cell.data in "▁▂▃▄▅▆▇█":
+                rise = round(HEIGHT * (ord(cell.data) - ord("▁") + 1) / 8)
+                pen.rectangle((left, bottom - rise + 1, right, bottom), ink)
+            elif cell.data == "▌":
+                pen.rectangle((left, top, left + WIDTH // 2, bottom), ink)
+            else:
+                pen.text((left, top), cell.data, ink, fonts[cell.bold])
+    return image
+
+
+def main(target, size, keys, *rest):
+    variables = dict(word.split("=") for word in rest if word.partition("=")[0].isupper())
+    flags = [word for word in rest if not word.partition("=")[0].isupper()]
+    dimensions = tuple(map(int, size.split("x")))
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal([*HEX_TUI, *flags], home, dimensions, **variables) as terminal,
+    ):
+        terminal.wait_until(lambda: terminal.text.strip())
+        terminal.send(keys.replace(",", "\r"))
+        terminal.settle(1.0)
+        photograph(terminal.screen).save(target)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
