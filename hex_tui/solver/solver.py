@@ -110,6 +110,14 @@ class Solver:
             pass
         return board.cells_in(move)[0]
 
+    def natural_moves(self, state: GameState) -> list[Cell]:
+        """The empty cells, the most promising first. A guess, made without any search."""
+        search = self._search_for(state)
+        if state.outcome:
+            return []
+        _, weights = search.weigh(_position(state), state.empty_mask, never)
+        return [state.board.cells_in(move)[0] for move in weights]
+
     def _search_for(self, state: GameState) -> Search:
         if not state.rules.variant.is_classic:
             raise InvalidRules(f"the solver cannot play the {state.rules.variant.name} variant")

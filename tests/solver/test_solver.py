@@ -68,6 +68,13 @@ def test_the_largest_board_can_be_stopped():
     assert solver.best_defence(state, after_polls(0)) in state.legal_moves()
 
 
+def test_natural_moves_lists_each_empty_cell_and_prefers_the_middle():
+    state = new_game(5, swap=False).play(Cell.parse("a1"))
+    ranked = Solver().natural_moves(state)
+    assert sorted(ranked) == sorted(state.legal_moves())
+    assert ranked.index(Cell.parse("c3")) < 3
+
+
 def test_a_finished_game_has_a_winner_and_no_moves():
     state = new_game(5).play(Concede(Colour.RED))
     assert Solver().solve(state) == Solution(Colour.BLUE, ())

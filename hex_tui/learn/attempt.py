@@ -1,0 +1,175 @@
+"""The judge: one learner's attempt at one step."""
+
+import random
+from dataclasses import dataclass
+
+from hex_tui.engine import SWAP, Cell, Colour, GameState, IllegalMove, Move
+from hex_tui.engine.editing import place_as
+from hex_tui.learn.steps import Kind, Step
+from hex_tui.solver import Proof, Solver
+
+# Positions that the defence may examine for a reply. A count, not a time, so that the same
+# moves get the same replies on every machine. Judging a move is never cut short.
+DEFENCE_NODES = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    """A message, and positions to show one after another. The last is the attempt's `state`."""
+
+    message: str
+    frames: tuple[GameState, ...] = ()
+
+
+class Attempt:
+    """`play` and `hint` may search, so call them off the UI thread, and one at a time.
+
+    After a wrong move `failed` is true and `state` is the end of its refutation, until `retry`.
+    `seed` fixes the random fills.
+    """
+
+    def __init__(self, step: Step, seed: int | None = None) -> None:
+        self.step = step
+        self.mistakes = 0
+        self.hints = 0
+        self._solver = Solver()
+        self._chance = random.Random(seed)
+        self._restart()
+
+    def _restart(self) -> None:
+        self.state: GameState = self.step.state
+        self.done: bool = self.step.kind is Kind.READ
+        self.picked: frozenset[Cell] = frozenset()
+        self._hinted: frozenset[Cell] = frozenset()
+        self._before_mistake: GameState | None = None
+
+    @property
+    def marked(self) -> frozenset[Cell]:
+        """The cells to highlight: those picked so far, a hint, or those the text points at."""
+        if self.step.kind is Kind.PICK:
+            return self.picked | self._hinted
+        return self._hinted or (self.step.pointed if self.state is self.step.state else frozenset())
+
+    @property
+    def failed(self) -> bool:
+        return self._before_mistake is not None
+
+    def play(self, move: Move | None = None) -> Feedback:
+        """Judge a move. An illegal one is only explained. Any move, or none, starts a fill."""
+        if self.step.kind is Kind.FILL:
+            return self._fill()
+        if self.done:
+            return Feedback("")
+        if self.failed:
+            return Feedback("That game is lost. Take the move back and try another.")
+        if not (isinstance(move, Cell) or (move == SWAP and self.step.kind is Kind.SWAP)):
+            return Feedback("Choose a cell.")
+        if isinstance(move, Cell) and self.step.kind is Kind.PICK:
+            return self._pick(move)
+        try:
+            played = self.state.play(move)
+        except IllegalMove as error:
+            return Feedback(f"{error}.")
+        self._hinted = frozenset()
+        return self._decide(played) if self.step.kind is Kind.SWAP else self._answer(played)
+
+    def hint(self) -> Feedback:
+        """Name a right answer, and add it to `marked` if it is a cell."""
+        if self.failed:
+            return Feedback("Take the move back first.")
+        if self.done or self.step.kind is Kind.FILL:
+            return Feedback("There is nothing to find here.")
+        self.hints += 1
+        if self.step.kind is Kind.PICK:
+            cell: Cell | None = min(self.step.answers - self.picked)
+        else:
+            cell = self._prove(self.state).move
+        if cell is None:
+            return Feedback("Red wins with that stone. Swap, and it is yours.")
+        self._hinted = frozenset({cell})
+        return Feedback(f"Try {cell}.")
+
+    def retry(self) -> None:
+        """Take back the wrong move, or start again if there is none."""
+        if self._before_mistake is None:
+            self._restart()
+        else:
+            self.state, self._before_mistake = self._before_mistake, None
+
+    def _fill(self) -> Feedback:
+        state, frames = self.step.state, []
+        empty = state.board.cells_in(state.empty_mask)
+        self._chance.shuffle(empty)
+        for turn, cell in enumerate(empty):
+            state = place_as(state, Colour(turn % 2), cell)
+            frames.append(state)
+        winner = _winner(state)
+        course = state.board.course(winner)
+        return self._succeed(f"{winner.label} joins {course}; {winner.rival.label} cannot.", frames)
+
+    def _pick(self, cell: Cell) -> Feedback:
+        if cell not in self.step.answers:
+            self.mistakes += 1
+            return Feedback(f"Not {cell}. {self.step.correction}".strip())
+        self.picked |= {cell}
+        self._hinted = frozenset()
+        if left := len(self.step.answers - self.picked):
+            return Feedback(f"Yes, {cell}. {left} to go.")
+        return self._succeed("That is all of them.", [])
+
+    def _decide(self, played: GameState) -> Feedback:
+        opening = self.state.last_cell
+        proof = self._prove(self.state)
+        if played.swapped:
+            if proof.winner is Colour.RED:
+                return self._succeed("Right: you are Red now.", [played])
+            return self._refute(
+                played, f"{opening} loses for Red, and now you are Red. Blue wins with {{}}."
+            )
+        if proof.winner is Colour.RED:
+            return self._refute(
+                played, f"{opening} wins for Red, so it was worth taking. Red goes on with {{}}."
+            )
+        if self._prove(played).winner is Colour.BLUE:
+            return self._succeed(f"Right not to swap, and {played.last_cell} wins.", [played])
+        message = f"Right not to swap, though {played.last_cell} loses and {proof.move} wins."
+        return self._succeed(message, [played])
+
+    def _answer(self, played: GameState) -> Feedback:
+        move, rival = played.last_cell, played.to_move
+        if rival is None:
+            return self._succeed(f"{_winner(played).label} is joined. You win!", [played])
+        if self._prove(played).winner is rival:
+            return self._refute(played, f"{move} loses: {rival.label} answers {{}} and wins.")
+        self.state = played.play(self._defend(played))
+        message = f"Good, {move} keeps the win. {rival.label} tries {self.state.last_cell}."
+        return Feedback(message, (played, self.state))
+
+    def _succeed(self, message: str, frames: list[GameState]) -> Feedback:
+        self.done = True
+        self.state = frames[-1] if frames else self.state
+        return Feedback(f"{message} {self.step.praise}".strip(), tuple(frames))
+
+    def _refute(self, played: GameState, message: str) -> Feedback:
+        """Play a lost position to its end. `message` has a gap for the winner's first move."""
+        winner, frames = self._prove(played).winner, [played]
+        while not (state := frames[-1]).outcome:
+            move = self._prove(state).move if state.to_move is winner else None
+            frames.append(state.play(move or self._defend(state)))
+        self.mistakes += 1
+        self._before_mistake, self.state = self.state, frames[-1]
+        return Feedback(message.format(frames[1].last_cell), tuple(frames))
+
+    def _prove(self, state: GameState) -> Proof:
+        proof = self._solver.prove(state)
+        assert proof is not None, "a search without a limit ends in a proof"
+        return proof
+
+    def _defend(self, state: GameState) -> Cell:
+        limit = self._solver.nodes + DEFENCE_NODES
+        return self._solver.best_defence(state, lambda: self._solver.nodes > limit)
+
+
+def _winner(state: GameState) -> Colour:
+    assert state.winner is not None, "only asked of a full board or a finished game"
+    return state.winner

@@ -1,0 +1,71 @@
+"""The lessons and puzzles that ship in the data folder."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from hex_tui.engine import Cell, Colour, GameState, new_game
+from hex_tui.engine.editing import position
+from hex_tui.learn.steps import Kind, Lesson, Puzzle, Step
+
+Entry = Mapping[str, Any]
+
+
+@cache
+def lessons() -> tuple[Lesson, ...]:
+    """Every lesson, in teaching order."""
+    return tuple(
+        Lesson(entry["id"], entry["title"], tuple(map(_step, entry["step"])))
+        for entry in tomllib.loads(read_data("lessons.toml"))["lesson"]
+    )
+
+
+@cache
+def puzzles() -> tuple[Puzzle, ...]:
+    """Every puzzle, easiest first."""
+    return tuple(puzzle_from(json.loads(line)) for line in read_data("puzzles.jsonl").splitlines())
+
+
+def read_data(name: str) -> str:
+    return (resources.files("hex_tui.learn") / "data" / name).read_text(encoding="utf-8")
+
+
+def cells(names: str) -> tuple[Cell, ...]:
+    """Read names parted by spaces."""
+    return tuple(map(Cell.parse, names.split()))
+
+
+def puzzle_from(entry: Entry) -> Puzzle:
+    state, winning = _state(entry), cells(entry["winning"])
+    mover = Colour[entry["to_move"].upper()]
+    count = "Only one move wins" if len(winning) == 1 else "Just two moves win"
+    text = (
+        f"{mover.label} to play and win, {state.board.course(mover)}. {count}."
+        " Find the way, and play it out to the end."
+    )
+    return Puzzle(entry["id"], entry["level"], Step(Kind.PLAY, text, state), winning)
+
+
+def _step(entry: Entry) -> Step:
+    return Step(
+        Kind(entry["kind"]),
+        entry["text"],
+        _state(entry),
+        frozenset(cells(entry.get("pointed", ""))),
+        frozenset(cells(entry.get("answers", ""))),
+        entry.get("praise", ""),
+        entry.get("correction", ""),
+    )
+
+
+def _state(entry: Entry) -> GameState:
+    if "opening" in entry:
+        return new_game(entry["size"]).play(Cell.parse(entry["opening"]))
+    red, blue = cells(entry.get("red", "")), cells(entry.get("blue", ""))
+    state = position(entry["size"], red, blue, Colour[entry.get("to_move", "red").upper()])
+    last = Cell.parse(entry["last"]) if "last" in entry else None
+    return replace(state, last_move=last, last_cell=last)
