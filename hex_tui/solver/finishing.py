@@ -25,6 +25,7 @@ def quickest_win(search: Search, node: Node, stop: Stop) -> int:
     if len(route) == 1:
         return route[0] & -route[0]
     win = _smallest_win(search, node, stop)
+    search.commit(position, mover, win)
     if win.key:
         return win.key
     # The rival cannot break through, so any move wins: make one that shortens the chain.

@@ -68,6 +68,8 @@ class Search:
         self.nodes = 0
         self._capacity = capacity
         self._policy = policy
+        # The winner, region and stones of the proof that a game is following.
+        self._plan = -1, 0, 0
         self._inferior = InferiorCells(board)
         self._random_fills = RandomFills(board)
 
@@ -76,6 +78,31 @@ class Search:
         node = self.node(position, stop)
         self._deepen(node, inf, inf, stop)
         return node
+
+    def follow(self, position: Position, stop: Stop) -> Node:
+        """`decide`, for the positions of one game in turn. Raises `Stopped`.
+
+        If the last proof has only been answered by one stone, the win is still in its region.
+        Giving the rival every other cell leaves a small board, on which it is soon found again.
+        """
+        mover = position[2]
+        winner, region, needed = self._plan
+        node = self.node(position, stop)
+        if node.winner is None and winner == mover and not needed & ~position[mover]:
+            own, intruders = position[mover] & region, position[1 - mover] & region
+            if intruders.bit_count() <= 1:
+                rival = self.board.everything & ~region | intruders
+                small = self.decide((rival, own, 1) if mover else (own, rival, 0), stop)
+                if small.winner == mover:
+                    # This proof is of the position as it stands, not as it was filled in.
+                    node.fills = []
+                    self._conclude(node, mover, small.win, record=False)
+        self._deepen(node, inf, inf, stop)
+        return node
+
+    def commit(self, position: Position, winner: int, win: Win) -> None:
+        """Name the proof that the game is about to follow."""
+        self._plan = winner, win.region, win.region & position[winner] | win.key
 
     def node(self, position: Position, stop: Stop) -> Node:
         check(stop)

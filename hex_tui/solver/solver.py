@@ -80,10 +80,11 @@ class Solver:
         position = _position(state)
         mover = Colour(position[2])
         try:
-            node = search.decide(position, stop)
+            node = search.follow(position, stop)
         except Stopped:
             return None
         if node.winner != mover:
+            search.commit(position, mover.rival, node.win)
             return Proof(mover.rival, None)
         return Proof(mover, state.board.cells_in(quickest_win(search, node, stop))[0])
 
@@ -100,7 +101,7 @@ class Solver:
         try:
             node = search.node(position, stop)
             move = next((m for m, _, _ in node.moves if m & node.must_play), move)
-            node = search.decide(position, stop)
+            node = search.follow(position, stop)
             if node.winner == position[2]:
                 move = quickest_win(search, node, stop)
             else:

@@ -104,6 +104,17 @@ def test_a_proved_win_is_brought_home_against_any_defence():
         assert state.winner is winner
 
 
+def test_a_win_is_found_again_after_every_reply_even_with_no_table():
+    start = position(6, cells("d3"), cells("c4"))
+    judge = Solver()
+    for reply in start.legal_moves():
+        solver = Solver(capacity=1)
+        state = start.play(solver.prove(start).move)
+        if state.stone_at(reply) is None:
+            state = state.play(reply)
+            assert judge.prove(state.play(solver.prove(state).move)).winner is Colour.RED
+
+
 def test_a_bridged_chain_is_finished_without_a_spare_move():
     solver, state = Solver(), position(5, cells("d2 c4"), cells("a1 e5"))
     for _ in range(2):
