@@ -8,9 +8,19 @@ from typing import NoReturn
 from hex_tui.engine import VARIANTS, HexError, Seat
 from hex_tui.play.options import LEVELS, GameOptions
 from hex_tui.records.tree import TimeControl
-from hex_tui.text import printable
+from hex_tui.text import printable, sentence
 
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "open": "review a game from a file, a HexWorld link or a move list",
+    "convert": "write games as SGF, links, text or JSON",
+    "learn": "take the lessons",
+    "puzzles": "solve puzzles",
+    "analyse": "find where a game was won and lost",
+    "solve": "prove who wins a position",
+    "serve": "host games over SSH",
+    "htp": "be an engine for HexGui and tournament scripts",
+    "match": "play levels or engines against each other",
+}
 
 
 class UsageError(HexError):
@@ -25,7 +35,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str = "", description: str = "", epilog: str = "") -> None:
         super().__init__(
             prog=f"hex-tui {command}".strip(),
-            description=description or COMMANDS[command].capitalize() + ".",
+            description=description or sentence(COMMANDS[command]),
             epilog=epilog or None,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             # An abbreviation that works today would break when a flag is added.

@@ -1,35 +1,90 @@
 """`hex-tui`: play a game."""
 
+import argparse
 import os
-import sys
+from contextlib import closing
 from dataclasses import replace
 
 from hex_tui import __version__
-from hex_tui.cli.arguments import Parser, add_game_flags, game_options
-from hex_tui.engine import HexError
-from hex_tui.ui.look import Look, colour_depth, locale_is_utf8
+from hex_tui.cli import screen
+from hex_tui.cli.arguments import (
+    COMMANDS,
+    GAME_FLAGS,
+    Parser,
+    UsageError,
+    add_game_flags,
+    game_options,
+    level,
+)
+from hex_tui.desk import Desk
+from hex_tui.engine import VARIANTS
+from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
+from hex_tui.records.tree import HUMAN
+from hex_tui.storage.files import data_folder
+
+
+def _parser() -> Parser:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    parser = Parser(
+        description="Play Hex. With no game flag, the last unfinished game goes on.",
+        epilog=f"other commands, each with its own --help:\n{commands}",
+    )
+    game = add_game_flags(parser)
+    game.add_argument("--names", nargs="+", metavar="NAME", help="one for each player")
+    game.add_argument("--vs", choices=("computer", "engine"), help="who plays against you")
+    game.add_argument("--level", type=level, metavar="1-8", help=f"default: {DEFAULT_LEVEL}")
+    game.add_argument("--engine", metavar="'COMMAND ARGS'", help="a Hex Text Protocol engine")
+    screen.add_ascii_flag(parser)
+    parser.add_argument("--plain", action="store_true", help="line mode: one command a line")
+    parser.add_argument("--version", action="version", version=f"hex-tui {__version__}")
+    return parser
+
+
+def _options(flags: argparse.Namespace) -> GameOptions:
+    options = game_options(flags)
+    if flags.level and flags.vs != "computer":
+        raise UsageError("--level needs --vs computer")
+    if (flags.engine is not None) != (flags.vs == "engine"):
+        raise UsageError("--vs engine and --engine 'COMMAND ARGS' go together")
+    if flags.engine is not None:
+        from hex_tui.htp.client import BadEngineCommand, split_command
+
+        try:
+            split_command(flags.engine)
+        except BadEngineCommand as error:
+            raise UsageError(str(error)) from None
+    names, players = tuple(flags.names or ()), VARIANTS[options.variant].players
+    if names and len(names) != players and not (flags.vs and len(names) == 1):
+        raise UsageError(f"--names needs {players} names for this game, not {len(names)}")
+    rivals = {"computer": computer(flags.level or DEFAULT_LEVEL), "engine": ENGINE, None: HUMAN}
+    return replace(options, names=names, controllers=(HUMAN, *[rivals[flags.vs]] * (players - 1)))
 
 
 def run(arguments: list[str]) -> int:
-    parser = Parser(description="Play Hex.")
-    game = add_game_flags(parser)
-    game.add_argument("--names", nargs="+", metavar="NAME", help="one for each player")
-    parser.add_argument("--ascii", action="store_true", help="write nothing but ASCII")
-    parser.add_argument("--plain", action="store_true", help="one command a line")
-    parser.add_argument("--version", action="version", version=f"hex-tui {__version__}")
-    flags = parser.parse_args(arguments)
-    record = replace(game_options(flags), names=tuple(flags.names or ())).start()
-    ascii_only = flags.ascii or not locale_is_utf8(os.environ)
-    if flags.plain or os.environ.get("TERM") == "dumb":
-        from hex_tui.plain.session import play_by_lines, speaker
-        from hex_tui.play.match import Match
+    flags = _parser().parse_args(arguments)
+    record, path = _options(flags).start(), None
+    by_lines = flags.plain or screen.is_dumb_terminal()
+    if not by_lines:
+        screen.require_terminal("; use --plain to play through a pipe")
+    with closing(Desk(data_folder())) as desk:
+        news = [desk.settings.problem]
+        if flags.engine:
+            desk.settings.update(engine=flags.engine)
+        is_bare = all(getattr(flags, name) is None for name in (*GAME_FLAGS, "names", "vs"))
+        # A script expects the same empty board every time.
+        if is_bare and os.isatty(0):
+            resumed, problems = desk.library.resume_latest()
+            if resumed:
+                record, path = resumed.record, resumed.path
+                news.insert(0, resumed.message)
+            news[:0] = [f"Left untouched: {problem}." for problem in problems[:1]]
+        message = " ".join(filter(None, news))
+        if by_lines:
+            from hex_tui.cli.lines import run_lines
 
-        play_by_lines(Match(record), None, speaker(ascii_only))
-        return 0
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise HexError("the game needs a terminal; use --plain to play through a pipe")
-    from hex_tui.ui.screens.local_game import LocalGameScreen
-    from hex_tui.ui.terminal import run_in_terminal
+            return run_lines(desk, record, path, message, screen.wants_ascii(flags.ascii))
+        from hex_tui.ui.errands import open_game
 
-    look = Look(colour_depth(os.environ), ascii_only)
-    return run_in_terminal(lambda app: app.open(LocalGameScreen(record)), look, lambda look: None)
+        return screen.run_screen(
+            desk, flags.ascii, lambda app: open_game(app, desk, record, path, message)
+        )

@@ -33,3 +33,31 @@ def shortest_chain(board: Board, colour: Colour, cells: int) -> int:
         chain |= step
         wanted = board.grow(step)
     return chain
+
+
+def gaps_on_best_paths(board: Board, colour: Colour, stones: int, empty: int) -> tuple[int, int]:
+    """The fewest stones that would join the colour's sides, and the cells on such a path.
+
+    (0, 0) when the sides are joined already or never can be.
+    """
+
+    def rings(side: int) -> list[int]:
+        """The empty cells that take one, two, three... new stones to reach."""
+        found: list[int] = []
+        reached, frontier = 0, side
+        while True:
+            reached |= flood(board, frontier, stones)
+            ring = (frontier | board.grow(reached)) & empty & ~reached
+            if not ring:
+                return found
+            found.append(ring)
+            reached |= ring
+            frontier = board.grow(ring)
+
+    if joins(board, colour, stones):
+        return 0, 0
+    outward, back = map(rings, board.sides[colour])
+    for length, ring in enumerate(outward, 1):
+        if back and ring & back[0]:
+            return length, sum(a & b for a, b in zip(outward, back[length - 1 :: -1]))
+    return 0, 0

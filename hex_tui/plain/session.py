@@ -42,7 +42,11 @@ async def _play(match: Match, players: PlayerFactory, say: Callable[[str], None]
     commands.announce(match.view)
     match.subscribe(commands.announce)
     bots = Bots(match, players, lambda problem: say(f"{sentence(problem)} Type retry to go on."))
-    loop, lines, wanted = asyncio.get_running_loop(), asyncio.Queue[str | None](), threading.Semaphore()
+    loop, lines, wanted = (
+        asyncio.get_running_loop(),
+        asyncio.Queue[str | None](),
+        threading.Semaphore(),
+    )
     deliver = lambda line: loop.call_soon_threadsafe(lines.put_nowait, line)  # noqa: E731
     threading.Thread(target=_read_lines, args=(deliver, wanted), daemon=True).start()
     watcher = asyncio.create_task(_watch_clock(match))

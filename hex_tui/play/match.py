@@ -29,6 +29,7 @@ class Match:
         self.now = now
         self._listeners: list[Callable[[View], None]] = []
         self._revision = 0
+        self._request: Request | None = None
         self._away: Seats = frozenset()
         self._begin(record)
 
@@ -174,7 +175,7 @@ class Match:
     def _go_to(self, node: Node, change: Change, times: tuple[float, ...] | None = None) -> None:
         self.record.current = node
         self._revision += 1
-        self._request: Request | None = None
+        self._request = None
         if self._clocks and times:
             self._clocks = Clocks(times)
         self._run_clocks()

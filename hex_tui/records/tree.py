@@ -1,7 +1,7 @@
 """A game as a tree. Each node holds its position, so that stepping never replays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from hex_tui.engine import Cell, Colour, Concede, GameState, Move, Seat, editing
@@ -62,7 +62,9 @@ class Node:
     extra: dict[str, list[str]] = field(default_factory=dict)
     children: list["Node"] = field(default_factory=list)
 
-    def add(self, colour: Colour | None, action: Action | None, setup: Setup | None = None) -> "Node":
+    def add(
+        self, colour: Colour | None, action: Action | None, setup: Setup | None = None
+    ) -> "Node":
         state = setup.apply(self.state) if setup else self.state
         if colour is not None and action is not None:
             state = advance(state, colour, action)
@@ -87,6 +89,13 @@ class Node:
         while (parent := nodes[-1].parent) is not None:
             nodes.append(parent)
         return nodes[::-1]
+
+    def played_line(self) -> list["Node"]:
+        """The path to here, without a closing resignation: the positions worth analysing."""
+        line = self.path()
+        while isinstance(line[-1].action, Concede):
+            line.pop()
+        return line
 
     def end(self) -> "Node":
         node = self
@@ -157,3 +166,20 @@ class Record:
 
     def name_of(self, seat: Seat) -> str:
         return self.names[seat] or seat.label
+
+    def append(self, action: Action) -> None:
+        """Add a move at the end, by whoever's turn it is, and stand after it."""
+        last = self.current
+        colour = action.colour if isinstance(action, Concede) else last.state.to_move
+        if colour is None:
+            colour = Colour.RED if last.colour is None else last.colour.rival
+        self.current = last.add(colour, action)
+
+    def copy(self) -> "Record":
+        twins: dict[Node | None, Node] = {}
+        for node in self.root.walk():
+            parent = twins.get(node.parent)
+            twins[node] = replace(node, parent=parent, children=[], extra=dict(node.extra))
+            if parent:
+                parent.children.append(twins[node])
+        return replace(self, root=twins[self.root], current=twins[self.current])

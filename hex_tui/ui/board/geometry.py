@@ -128,7 +128,7 @@ class Geometry:
         def put(x: int, y: int, block: str, area: Cell, other: Cell) -> None:
             inside = [part if part in drawn else None for part in (area, other)]
             if top <= y <= bottom and inside != [None, None]:
-                self._slots[x, y] = Slot(block, *inside, is_block=block != " ")
+                self._slots[x, y] = Slot(block, inside[0], inside[1], is_block=block != " ")
 
         for cell in {near for position in drawn for near in position.around()}:
             x, y = self.centre(cell)

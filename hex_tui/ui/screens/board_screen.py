@@ -28,6 +28,8 @@ def _after(options: tuple[str, ...], current: str) -> str:
 
 
 class BoardScreen(BaseScreen):
+    arrows_move_cursor = True
+
     def __init__(self, panel: Canvas, cursor: Cell) -> None:
         self.board, self.panel, self.bar = BoardWidget(), panel, MessageBar()
         super().__init__([self.board, self.panel, self.bar])
@@ -101,8 +103,9 @@ class BoardScreen(BaseScreen):
 
     def cursor_commands(self, shown: bool = True) -> list[Command]:
         place, cell = ("place", "cell") if shown else ("", "")
+        keys, also = ("arrows", " (or h j k l)") if self.arrows_move_cursor else ("hjkl", "")
         return [
-            Command((), None, "move" * shown, "move the cursor (or h j k l)", "arrows"),
+            Command((), None, "move" * shown, f"move the cursor{also}", keys),
             Command(("enter", " "), self._choose_cursor, place, "place (or Space, or a click)"),
             Command(("/",), self._start_typing, cell, "place by name: / f6 Enter"),
         ]
@@ -132,7 +135,7 @@ class BoardScreen(BaseScreen):
             self.perform(partial(self._type, key))
         elif self.arrangement is None and key != "q":
             return
-        elif key in _ARROWS:
+        elif key in _ARROWS and (self.arrows_move_cursor or len(key) == 1):
             self.perform(partial(self._move_cursor, *_ARROWS[key]))
         else:
             super().press(key)

@@ -98,7 +98,7 @@ class Text(Field):
 
 
 class Form(Dialog):
-    preferred_width = 68
+    preferred_width = 70
     submit_hint = "ok"
 
     def __init__(self, focus: Field) -> None:
@@ -141,7 +141,8 @@ class Form(Dialog):
         return self._active_line
 
     def body(self, width: int) -> list[Line]:
-        palette, lines = self.palette, []
+        palette = self.palette
+        lines: list[Line] = []
         for field in self.fields():
             focused = field is self.active
             if focused:
@@ -149,7 +150,9 @@ class Form(Dialog):
             label = column(("▶ " if focused else "  ") + field.label, _LABEL_WIDTH)
             for row in flow(field.items(focused, palette), width - _LABEL_WIDTH, gap=0):
                 spans = [Span(label, palette.accent if focused else palette.text), *row]
-                lines.append([s._replace(on_click=self._focusing(field, s.on_click)) for s in spans])
+                lines.append(
+                    [s._replace(on_click=self._focusing(field, s.on_click)) for s in spans]
+                )
                 label = " " * _LABEL_WIDTH
         if self.problem:
             self._active_line = len(lines)

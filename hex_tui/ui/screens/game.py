@@ -54,12 +54,16 @@ class GameScreen(BoardScreen):
         playing = seated and not over
         pause = "resume" if view.paused else "pause"
         return [
-            Command(("m",), table.rematch, "rematch" * (over and seated), "rematch, once it is over"),
+            Command(
+                ("m",), table.rematch, "rematch" * (over and seated), "rematch, once it is over"
+            ),
             *self.cursor_commands(shown=playing),
             Command(("u",), table.undo, "undo" * seated, "undo"),
             Command(("r",), table.redo, help="redo"),
             Command(("x",), self._ask_resign, help="resign"),
-            Command(("p",), table.toggle_pause, pause * bool(view.clocks and playing), "pause clocks"),
+            Command(
+                ("p",), table.toggle_pause, pause * bool(view.clocks and playing), "pause clocks"
+            ),
             *self.extra_commands(),
             *self.view_commands(),
             Command(("?", "f1"), self.show_help, "help", "this help"),

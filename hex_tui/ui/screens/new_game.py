@@ -4,10 +4,29 @@ from collections.abc import Callable
 from functools import partial
 
 from hex_tui.engine import VARIANTS, Seat
-from hex_tui.play.options import ENGINE, LEVELS, GameOptions, computer, default_name
+from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, LEVELS, GameOptions, computer, default_name
 from hex_tui.records.tree import HUMAN, TimeControl
+from hex_tui.ui.palettes import Palette
 from hex_tui.ui.screens.form import Choice, Field, Form, Number, Text
-from hex_tui.ui.spans import Action
+from hex_tui.ui.spans import Action, Line, Span
+
+KINDS_OF_PLAYER = {HUMAN: "person"} | {computer(level): f"L{level}" for level in LEVELS}
+
+
+class PlayerChoice(Choice[str]):
+    """A person, or the computer at some level. A digit picks the level."""
+
+    def press(self, key: str) -> None:
+        if key in map(str, LEVELS):
+            self.select(computer(int(key)))
+        elif self.value == HUMAN and key in ("right", "l", " "):
+            self.select(computer(DEFAULT_LEVEL))
+        else:
+            super().press(key)
+
+    def items(self, focused: bool, palette: Palette) -> list[Line]:
+        person, *others = super().items(focused, palette)
+        return [person, [Span(" computer:", palette.muted)], *others]
 
 
 class NewGameDialog(Form):
@@ -24,13 +43,10 @@ class NewGameDialog(Form):
         self.seed = Text("Seed", "", "a new layout", limit=9)
         self.clock = Text("Clock", str(options.control or ""), "off, or minutes+seconds like 5+3")
         self.first: Choice[Seat | None] = Choice("Opens", {}, options.first)
-        kinds = {HUMAN: "person"} | {computer(level): str(level) for level in LEVELS}
-        kinds[computer(LEVELS[0])] = f"computer level {LEVELS[0]}"
-        if ENGINE in options.controllers:
-            kinds[ENGINE] = "engine"
+        kinds = KINDS_OF_PLAYER | ({ENGINE: "engine"} if ENGINE in options.controllers else {})
         controllers = (*options.controllers, *[HUMAN] * len(Seat))
         names = (*options.names, *[""] * len(Seat))
-        self.kinds = [Choice("played by", kinds, controllers[seat]) for seat in Seat]
+        self.kinds = [PlayerChoice("played by", kinds, controllers[seat]) for seat in Seat]
         self.names = [
             Text(seat.label, "" if name == default_name(controller) else name, "name")
             for seat, name, controller in zip(Seat, names, controllers)

@@ -42,7 +42,9 @@ def move_list(
             flags = "+" * bool(forks) + '"' * bool(on_click and node.comment)
             spans += [
                 Span(f"{node.state.moves_played if counted else '':>3} ", palette.muted, action),
-                Span(name, ink._replace(bold=True, reverse=True) if node is current else ink, action),
+                Span(
+                    name, ink._replace(bold=True, reverse=True) if node is current else ink, action
+                ),
                 Span(flags.ljust(_ENTRY_WIDTH - 4 - len(name)), palette.accent, action),
             ]
         lines.append(spans)

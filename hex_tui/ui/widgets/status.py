@@ -22,7 +22,9 @@ def title_line(state: GameState, number: int, width: int, palette: Palette) -> L
     title = [Span(variant.title, palette.text.strong())]
     size = Span(" " + state.board.label.replace("x", "×"), palette.muted)
     count = [Span("move ", palette.muted), Span(str(number), palette.text)]
-    return spread([*title, size] if width_of([*title, size, *count]) < width else title, count, width)
+    return spread(
+        [*title, size] if width_of([*title, size, *count]) < width else title, count, width
+    )
 
 
 def course_of(state: GameState, colour: Colour, turned: bool) -> str:
@@ -32,6 +34,11 @@ def course_of(state: GameState, colour: Colour, turned: bool) -> str:
 
 
 class StatusPanel(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        # Shown on the panel's blank lines until the first move.
+        self.tips: list[str] = []
+
     def show_game(self, table: Table, pointed: Cell, palette: Palette, turned: bool) -> None:
         report = _Report(table, palette, self.box.width)
         state = table.view.state
@@ -39,6 +46,9 @@ class StatusPanel(Canvas):
             self.show(report.brief(pointed))
             return
         lines = report.full(pointed, turned)
+        blanks = [line for line in lines if not width_of(line) and not state.moves_played]
+        for line, tip in zip(blanks, self.tips):
+            line.append(Span(tip, palette.accent))
         if (room := self.box.height - len(lines) - 1) >= 3 and state.moves_played:
             node = table.view.node
             lines.append([Span("─" * self.box.width, palette.faint)])
@@ -127,7 +137,12 @@ class _Report:
     def _cells(self, pointed: Cell) -> Line:
         muted, text = self.palette.muted, self.palette.text
         last = f"{self.state.last_cell or '-'!s:<5}"
-        return [Span("last ", muted), Span(last, text), Span("cursor ", muted), Span(str(pointed), text)]
+        return [
+            Span("last ", muted),
+            Span(last, text),
+            Span("cursor ", muted),
+            Span(str(pointed), text),
+        ]
 
     def _ending(self) -> Line:
         """The running score, in the order in which the players are listed."""

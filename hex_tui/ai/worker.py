@@ -1,0 +1,63 @@
+"""The process that thinks. It reads pickled jobs from its parent, and ends when that pipe does."""
+
+import contextlib
+import os
+import pickle
+import queue
+import sys
+import threading
+from typing import Any
+
+from hex_tui.engine import HexError
+
+
+class _Inbox:
+    """Messages are (job number, method or None to cancel, arguments). The newest one rules."""
+
+    def __init__(self) -> None:
+        self.jobs: queue.SimpleQueue[tuple[int, str, dict[str, Any]]] = queue.SimpleQueue()
+        self.wanted: int | None = None
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                number, method, arguments = pickle.load(sys.stdin.buffer)
+                self.wanted = number if method else None
+                if method:
+                    self.jobs.put((number, method, arguments))
+        finally:
+            # However the parent ended, even by kill -9, the pipe has closed.
+            os._exit(0)
+
+
+def _send(number: int, kind: str, payload: object) -> None:
+    sys.stdout.buffer.write(pickle.dumps((number, kind, payload)))
+    sys.stdout.buffer.flush()
+
+
+def _run(brain: object, inbox: _Inbox, number: int, method: str, arguments: dict[str, Any]) -> None:
+    arguments["stop"] = lambda: inbox.wanted != number
+    if arguments.pop("progress", False):
+        arguments["progress"] = lambda payload: _send(number, "progress", payload)
+    try:
+        _send(number, "result", getattr(brain, method)(**arguments))
+    except HexError as error:
+        _send(number, "error", str(error))
+
+
+def main() -> None:
+    inbox = _Inbox()
+    with contextlib.suppress(AttributeError, OSError):
+        os.nice(5)
+    from hex_tui.ai.brain import Brain
+
+    brain = Brain()
+    while True:
+        number, method, arguments = inbox.jobs.get()
+        if number == inbox.wanted:
+            _run(brain, inbox, number, method, arguments)
+
+
+if __name__ == "__main__":
+    main()

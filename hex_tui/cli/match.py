@@ -1,0 +1,139 @@
+"""`hex-tui match`: measure one player against another."""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import random
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from hex_tui.ai import ONE_THREAD, baselines
+from hex_tui.ai.levels import DEFAULT_SECONDS
+from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds, whole_number
+from hex_tui.cli.progress import show_progress
+from hex_tui.engine import VARIANTS, Cell, HexError
+from hex_tui.htp.client import DEFAULT_PATIENCE, BadEngineCommand, OutsideEngine, split_command
+from hex_tui.htp.tournament import (
+    Entrant,
+    InProcess,
+    distinct_openings,
+    play_series,
+    wilson_interval,
+)
+from hex_tui.play.options import GameOptions
+from hex_tui.records.sgf_writer import write_sgf
+
+_BASELINES = {"random": baselines.random_move, "path": baselines.path_move}
+
+
+def _parser() -> Parser:
+    players = "A player is a level from 1 to 8, 'random', 'path' (a shortest-path bot),\n"
+    parser = Parser("match", epilog=players + "or an outside engine's command line in quotes.")
+    add = parser.add_argument
+    add("first", metavar="A")
+    add("second", metavar="B")
+    add("--games", type=count, default=20, metavar="N", help="default: 20")
+    add("--size", type=whole_number, metavar="N", help="default: 11")
+    add("--variant", choices=list(VARIANTS), default="standard")
+    add("--seconds", type=seconds, default=DEFAULT_SECONDS, metavar="S", help="a move, for levels")
+    add("--openings", nargs="+", metavar="CELL", help="first moves (default: balanced ones)")
+    add("--seed", type=whole_number, default=1, metavar="N", help="default: 1")
+    add("--sgf", type=Path, metavar="FILE", help="add the games to this file (default: a new one)")
+    add("--engine-timeout", type=seconds, default=DEFAULT_PATIENCE, metavar="S")
+    return parser
+
+
+def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Entrant:
+    from hex_tui.ai.brain import Brain
+
+    if found := re.fullmatch(r"(?:level|l)?[ :=-]?(\d{1,6})", text, re.IGNORECASE):
+        number, brain = level(found[1]), Brain(chance.getrandbits(32))
+        return Entrant(
+            f"level {number}", InProcess(lambda s: brain.choose(s, number, flags.seconds))
+        )
+    if text in _BASELINES:
+        return Entrant(text, InProcess(lambda state: _BASELINES[text](state, chance)))
+    if not VARIANTS[flags.variant].is_classic:
+        raise UsageError(f"an outside engine cannot play the {flags.variant} variant")
+    command = split_command(text)
+    return Entrant(Path(command[0]).name, OutsideEngine(command, flags.engine_timeout))
+
+
+def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Random) -> list[Cell]:
+    from hex_tui.ai.brain import Brain
+
+    state = options.start().root.state
+    if flags.openings:
+        cells = [Cell.parse(name) for name in flags.openings]
+        for cell in cells:
+            state.play(cell)
+        return cells
+    ranked = chance.sample(state.board.cells, len(state.board.cells))
+    if state.rules.variant.is_classic:
+        ranked = Brain(flags.seed).fair_openings(state)
+    return distinct_openings(state, ranked, -(-flags.games // 2))
+
+
+async def _play(
+    options: GameOptions,
+    entrants: list[Entrant],
+    openings: list[Cell],
+    games: int,
+    keep: Callable[[str], None],
+) -> None:
+    first, second = entrants
+    try:
+        show_progress(0, games)
+        async for record in play_series(options, entrants, openings, games):
+            keep(write_sgf(record))
+            show_progress(first.wins + second.wins, games, f"score {first.wins}-{second.wins}")
+    finally:
+        for entrant in entrants:
+            entrant.player.close()
+        # Let the loop reap the engines.
+        await asyncio.sleep(0.05)
+
+
+def _report(first: Entrant, second: Entrant) -> None:
+    games = first.wins + second.wins
+    low, high = wilson_interval(first.wins, games)
+    print(
+        f"{first.name} won {first.wins} of {games} against {second.name}: "
+        f"{first.wins / games:.0%} (95% confidence interval {low:.0%} to {high:.0%})"
+    )
+    for entrant in (first, second):
+        pace = entrant.seconds / max(1, entrant.moves)
+        print(f"{entrant.name}: {pace:.2f} s a move, {entrant.forfeits} forfeited")
+
+
+def run(arguments: list[str]) -> int:
+    flags = _parser().parse_args(arguments)
+    os.environ.update(ONE_THREAD)
+    chance = random.Random(flags.seed)
+    seed = flags.seed if VARIANTS[flags.variant].has_seed else None
+    options = GameOptions(flags.variant, flags.size, swap=False, seed=seed)
+    try:
+        openings = _openings(options, flags, chance)
+        entrants = [_entrant(text, flags, chance) for text in (flags.first, flags.second)]
+    except (BadEngineCommand, argparse.ArgumentTypeError) as error:
+        raise UsageError(str(error)) from None
+    path = flags.sgf or Path(time.strftime("match-%Y%m%d-%H%M%S.sgf"))
+
+    def keep(game: str) -> None:
+        try:
+            with path.open("a", encoding="utf-8") as file:
+                file.write(game)
+        except OSError as error:
+            raise HexError(f"cannot write {path}: {error.strerror}") from None
+
+    keep("")
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(_play(options, entrants, openings, flags.games, keep))
+    if not any(entrant.wins for entrant in entrants):
+        return 130
+    _report(*entrants)
+    print(f"games: {path}")
+    return 0

@@ -1,0 +1,166 @@
+"""Runs an outside engine and asks it for moves."""
+
+import asyncio
+import contextlib
+import ctypes
+import os
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Callable
+from itertools import zip_longest
+
+from hex_tui.engine import SWAP, Cell, Colour, Concede, GameState, HexError, Move, parse_move
+from hex_tui.play.bot import PlayerFailed, Turn
+from hex_tui.text import printable
+
+DEFAULT_PATIENCE = 120.0
+_NAMES = {Colour.RED: "black", Colour.BLUE: "white"}
+_LONGEST_REPLY = 10_000
+_PR_SET_PDEATHSIG = 1
+
+
+class BadEngineCommand(HexError):
+    pass
+
+
+class _Refusal(PlayerFailed):
+    """The engine answered `?`."""
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a command line, whose program must exist. No shell is involved."""
+    try:
+        words = shlex.split(command, posix=os.name == "posix")
+    except ValueError as error:
+        raise BadEngineCommand(f"cannot read the engine command: {error}") from None
+    if not words or not shutil.which(os.path.expanduser(words[0])):
+        raise BadEngineCommand(f"cannot find the engine {words[0] if words else command!r}")
+    return [os.path.expanduser(words[0]), *words[1:]]
+
+
+def _die_with_parent() -> Callable[[], object] | None:
+    """An engine that has hung would not notice its input closing."""
+    if sys.platform != "linux":
+        return None
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+class OutsideEngine:
+    """A player. The protocol cannot interrupt a search, so cancelling ends the process, and the
+    next turn starts another.
+    """
+
+    def __init__(self, command: list[str], patience: float = DEFAULT_PATIENCE) -> None:
+        self._command, self._patience = command, patience
+        self._process: asyncio.subprocess.Process | None = None
+        self._known: GameState | None = None
+
+    async def choose(self, turn: Turn) -> Move:
+        state = turn.node.state
+        try:
+            async with asyncio.timeout(self._patience):
+                reply = await self._generate(state, turn.seconds_left)
+            return self._read_move(state, reply)
+        except TimeoutError:
+            self.close()
+            raise PlayerFailed(f"the engine gave no answer in {self._patience:g} s") from None
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        process, self._process, self._known = self._process, None, None
+        if process and process.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                if sys.platform == "win32":
+                    process.kill()
+                else:
+                    os.killpg(process.pid, signal.SIGKILL)
+        if process and process.stdin:
+            with contextlib.suppress(RuntimeError):
+                process.stdin.close()
+
+    async def _generate(self, state: GameState, seconds_left: float | None) -> str:
+        assert state.to_move is not None
+        if self._process is None:
+            await self._start()
+        await self._show(state)
+        with contextlib.suppress(_Refusal):
+            await self._ask(f"param_game allow_swap {int(state.can_swap)}")
+        if seconds_left is not None:
+            with contextlib.suppress(_Refusal):
+                await self._ask(f"time_left {_NAMES[state.to_move]} {int(seconds_left)} 0")
+        return await self._ask(f"genmove {_NAMES[state.to_move]}")
+
+    def _read_move(self, state: GameState, reply: str) -> Move:
+        assert state.to_move is not None
+        # After anything but a stone, engines differ on what their board holds: send it again.
+        self._known = None
+        if reply.lower() == "resign":
+            return Concede(state.to_move)
+        try:
+            move = SWAP if reply.lower() in ("swap-pieces", "swap-sides") else parse_move(reply)
+            after = state.play(move)
+        except HexError as error:
+            raise PlayerFailed(f"the engine made an illegal move: {error}") from None
+        self._known = after if isinstance(move, Cell) else None
+        return move
+
+    async def _start(self) -> None:
+        try:
+            self._process = await asyncio.create_subprocess_exec(
+                *self._command,
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.DEVNULL,
+                start_new_session=True,
+                preexec_fn=_die_with_parent(),
+            )
+        except OSError as error:
+            raise PlayerFailed(f"the engine could not start: {error.strerror}") from None
+
+    async def _show(self, state: GameState) -> None:
+        board, known = state.board, self._known
+        held = known.masks if known and known.board is board else None
+        if held is None or any(old & ~new for old, new in zip(held, state.masks)):
+            try:
+                await self._ask(f"boardsize {board.columns} {board.rows}")
+            except _Refusal:
+                if board.columns != board.rows:
+                    raise
+                await self._ask(f"boardsize {board.columns}")
+            await self._ask("clear_board")
+            held = (0, 0)
+        missing = (board.cells_in(new & ~old) for old, new in zip(held, state.masks))
+        for pair in zip_longest(*missing):
+            for colour, cell in zip(_NAMES.values(), pair):
+                if cell:
+                    await self._ask(f"play {colour} {cell}")
+
+    async def _ask(self, command: str) -> str:
+        process, reply = self._process, ""
+        assert process and process.stdin and process.stdout
+        try:
+            process.stdin.write(f"{command}\n".encode())
+            await process.stdin.drain()
+            while raw := await process.stdout.readline():
+                line = raw.decode(errors="replace").strip()
+                if reply and not line:
+                    break
+                # Some engines chatter on standard output between replies.
+                if reply or line.startswith(("=", "?")):
+                    reply = f"{reply} {line}".strip()[:_LONGEST_REPLY]
+                await asyncio.sleep(0)
+            else:
+                raise PlayerFailed("the engine exited")
+        except OSError:
+            raise PlayerFailed("the engine exited") from None
+        except ValueError:
+            raise PlayerFailed("the engine does not speak the protocol") from None
+        text = printable(reply[1:]).strip()
+        if reply.startswith("?"):
+            raise _Refusal(f"the engine refused {command!r}: {text[:80]}")
+        return text

@@ -1,0 +1,84 @@
+"""HexWorld links."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from hex_tui.engine import SWAP, Cell, Colour, Concede, Ending, HexError, new_game
+from hex_tui.records.errors import Inexpressible, Places, RecordError
+from hex_tui.records.lines import single_line
+from hex_tui.records.sgf_grammar import MOST_NODES
+from hex_tui.records.tree import Action, Record, Special
+
+LINK = re.compile(
+    r"(?:hexworld\.org/board/?(?:index\.html)?(?:#|%23|(?!\S))|\A\s*#(?=\d+\w*(?:,|\s*\Z)))"
+    r"([^\s<>\"')\]]*)",
+    re.IGNORECASE,
+)
+_SIZE = re.compile(r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:r[0-9]{1,2}|c[0-9]|[nm])*+", re.IGNORECASE)
+_MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]", re.IGNORECASE)
+_SPECIALS: dict[str, Action] = {
+    ":s": Special.SWAP_PIECES,
+    ":S": SWAP,
+    ":p": Special.PASS,
+    ":rb": Concede(Colour.RED),
+    ":rw": Concede(Colour.BLUE),
+    ":fb": Concede(Colour.RED, Ending.FORFEIT),
+    ":fw": Concede(Colour.BLUE, Ending.FORFEIT),
+}
+_WORDS = {action: word for word, action in _SPECIALS.items()}
+
+
+def read_links(text: str) -> Iterator[Record | RecordError]:
+    places = Places(text)
+    for link in LINK.finditer(text):
+        try:
+            yield _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
+        except HexError as error:
+            yield places.error(link.start(1), error)
+
+
+def _read_fragment(fragment: str) -> Record:
+    head, played, ahead, rest = [*fragment.split(",", 3), "", "", ""][:4]
+    size = _SIZE.fullmatch(head)
+    if size is None:
+        raise RecordError(f"the link must start with a board size, not {head[:20]!r}")
+    if rest.strip(","):
+        raise RecordError(f"the link has an extra part, {rest[:20]!r}")
+    record = Record.starting_at(new_game((int(size[1]), int(size[2] or size[1]))))
+    _play(record, played)
+    current = record.current
+    _play(record, ahead)
+    record.current = current
+    return record
+
+
+def _play(record: Record, moves: str) -> None:
+    at = 0
+    while at < len(moves):
+        number, move = record.current.state.moves_played + 1, _MOVE.match(moves, at)
+        try:
+            if move is None:
+                raise RecordError(f"{moves[at : at + 10]!r} is not a move")
+            if at > MOST_NODES:
+                raise RecordError("the link is too long")
+            word, at = move[0], move.end()
+            record.append(_SPECIALS.get(word) or _SPECIALS.get(word.lower()) or Cell.parse(word))
+        except HexError as error:
+            raise RecordError(f"move {number}: {error}") from None
+
+
+def _word(action: Action) -> str:
+    if isinstance(action, Concede) and action.reason is not Ending.RESIGNED:
+        action = Concede(action.colour, Ending.FORFEIT)
+    return _WORDS.get(action) or str(action)
+
+
+def write_link(record: Record) -> str:
+    rules = record.root.state.rules
+    if not rules.variant.is_classic:
+        raise Inexpressible(f"a HexWorld link cannot hold the {rules.variant.name} variant")
+    board = rules.board
+    size = board.size if board.columns == board.rows else board.label
+    played, ahead = ("".join(map(_word, part)) for part in single_line(record, "a HexWorld link"))
+    return f"https://hexworld.org/board/#{size}c1,{played},{ahead}".rstrip(",")

@@ -1,0 +1,1 @@
+"""Saved games, settings and progress on disk."""

@@ -1,0 +1,71 @@
+"""Games from outside the library, and copies handed back out."""
+
+import itertools
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hex_tui.records.errors import RecordError
+from hex_tui.records.move_text import looks_like_moves
+from hex_tui.records.reading import MOST_BYTES, read_games
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
+from hex_tui.storage.files import StorageError, reason
+
+MOST_OFFERED = 5000
+
+
+def _contents(source: str) -> tuple[str, bytes | str]:
+    if source == "-":
+        return "standard input", sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+    is_text = any(sign in source.lower() for sign in ("(;", "#", "hexworld.org"))
+    looks_like_a_file = bool(os.path.splitext(source)[1][1:].isalpha() or os.sep in source)
+    is_text |= not source.strip() or (looks_like_moves(source) and not looks_like_a_file)
+    if is_text and not os.path.exists(source):
+        return "the argument", source
+    try:
+        with open(os.path.expanduser(source), "rb") as file:
+            return source, file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise RecordError(f"{source[:200]}: {reason(error)}") from None
+
+
+def read_source(words: Sequence[str], size: int | None = None) -> Iterator[Record | RecordError]:
+    """The games of some files, `-`, a link or typed moves. Each error names its source."""
+    are_files = any(word == "-" or os.path.isfile(word) for word in words)
+    for source in words if are_files else [" ".join(words)]:
+        try:
+            name, data = _contents(source)
+        except RecordError as error:
+            yield error
+            continue
+        for game in read_games(data, size):
+            yield RecordError(f"{name}: {game}") if isinstance(game, RecordError) else game
+
+
+def first_games(games: Iterator[Record | RecordError]) -> list[Record | RecordError]:
+    """As many as are worth holding in memory for a person to choose from."""
+    offered = list(itertools.islice(games, MOST_OFFERED + 1))
+    if len(offered) > MOST_OFFERED:
+        offered[-1] = RecordError(f"only {MOST_OFFERED:,} games are listed; convert reads them all")
+    return offered
+
+
+def export(record: Record, folders: Sequence[Path]) -> Path:
+    """Save a copy, under a name not yet taken, in the first folder that accepts it."""
+    data, problem = write_sgf(record).encode("utf-8", "replace"), ""
+    for folder in folders:
+        for copy in itertools.count(1):
+            path = folder / f"hex-{time.strftime('%Y%m%d-%H%M')}{f'-{copy}' * (copy > 1)}.sgf"
+            try:
+                if not path.exists():
+                    folder.mkdir(parents=True, exist_ok=True)
+                    with path.open("xb") as file:
+                        file.write(data)
+                    return path.absolute()
+            except OSError as error:
+                problem = reason(error)
+                break
+    raise StorageError(f"cannot save a copy: {problem}")

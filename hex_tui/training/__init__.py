@@ -1,0 +1,1 @@
+"""Self-play and training. Needs the `train` extra; nothing else imports it."""

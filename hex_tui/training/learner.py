@@ -1,0 +1,92 @@
+"""Gradient steps: Muon on the trunk's convolutions, AdamW on the rest."""
+
+import copy
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from hex_tui.ai.features import encode
+from hex_tui.training.model import Model
+from hex_tui.training.selfplay import Positions
+
+MOMENTUM = 0.92
+WEIGHT_DECAY = 0.03
+REPLY_WEIGHT = 0.2
+VALUE_WEIGHT = 1.5
+WARM_UP_STEPS = 100
+
+
+def _orthogonalised(matrices: Tensor) -> Tensor:
+    """Five Newton-Schulz steps on a stack of tall matrices. torch's own Muon wants bfloat16."""
+    wide: Tensor = matrices.mT / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    for _ in range(5):
+        gram = wide @ wide.mT
+        wide = 3.4445 * wide + (-4.775 * gram + 2.0315 * gram @ gram) @ wide
+    return wide.mT
+
+
+class Learner:
+    """`average` trails the trained weights; it is the steadier network, and the one that plays."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.average = model, copy.deepcopy(model).requires_grad_(False)
+        self.steps = 0
+        named = dict(model.named_parameters())
+        trunk = [n for n in named if n.startswith(("first", "second")) and n.endswith("weight")]
+        self._kernels = [named.pop(name) for name in trunk]
+        self._momentum = torch.zeros(len(trunk), *self._kernels[0].shape)
+        self._adam = torch.optim.AdamW(
+            named.values(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "model": self.model.state_dict(),
+            "average": self.average.state_dict(),
+            "adam": self._adam.state_dict(),
+            "momentum": self._momentum,
+            "steps": self.steps,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.model.load_state_dict(state["model"])
+        self.average.load_state_dict(state["average"])
+        self._adam.load_state_dict(state["adam"])
+        self._momentum, self.steps = state["momentum"], state["steps"]
+
+    def step(self, size: int, batch: Positions, rate: float) -> tuple[float, float]:
+        """Returns the policy loss and the value loss."""
+        boards = np.ascontiguousarray(batch["board"])
+        policy, reply, value = (
+            torch.from_numpy(batch[name].astype(np.float32))
+            for name in ("policy", "reply", "value")
+        )
+        logits, outlook = self.model(torch.from_numpy(encode(boards.reshape(-1, size, size))))
+        logits = logits.masked_fill(torch.from_numpy(boards != 0)[:, :, None], -1e4)
+        policy_loss = functional.cross_entropy(logits[:, :, 0], policy)
+        reply_loss = functional.cross_entropy(logits[:, :, 1], reply)
+        value_loss = functional.binary_cross_entropy_with_logits(outlook, (value + 1) / 2)
+        loss = policy_loss + REPLY_WEIGHT * reply_loss + VALUE_WEIGHT * value_loss
+        self.model.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0, foreach=True)
+        self.steps += 1
+        with torch.no_grad():
+            self._update(rate * min(1.0, self.steps / WARM_UP_STEPS))
+        return policy_loss.item(), value_loss.item()
+
+    def _update(self, rate: float) -> None:
+        for group in self._adam.param_groups:
+            group["lr"] = rate / 3
+        self._adam.step()
+        gradients = torch.stack([k.grad for k in self._kernels if k.grad is not None])
+        self._momentum.mul_(MOMENTUM).add_(gradients)
+        updates = _orthogonalised(gradients + MOMENTUM * self._momentum)
+        for kernel, update in zip(self._kernels, updates):
+            kernel.mul_(1 - rate * WEIGHT_DECAY).sub_(update, alpha=rate)
+        pull = max(0.004, 20 / (self.steps + 20))
+        for slow, fast in zip(self.average.parameters(), self.model.parameters()):
+            slow.lerp_(fast, pull)

@@ -1,0 +1,96 @@
+"""The network in PyTorch. hex_tui/ai/network.py computes the same function in NumPy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hex_tui.ai.features import PLANES, Floats
+from hex_tui.training.blocks import Blocks
+
+Weights = Mapping[str, Floats]
+
+HEAD_WIDTH = 48
+VALUE_WIDTH = 64
+POOL_EVERY = 3
+
+
+class Dense(nn.Module):
+    def __init__(self, inputs: int, outputs: int, gain: float = 2.0) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(inputs, outputs) * (gain / inputs) ** 0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return functional.linear(inputs, self.weight.T, self.bias)
+
+
+class HexConv(Dense):
+    """Seven taps: a 3x3 kernel without the two corners that do not touch its centre."""
+
+    def __init__(self, inputs: int, outputs: int, gain: float = 2.0) -> None:
+        super().__init__(7 * inputs, outputs, gain)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs = self.weight.shape[1]
+        taps = functional.pad(self.weight.T.reshape(outputs, 7, -1), (0, 0, 1, 1))
+        kernel = taps.view(outputs, 3, 3, -1).permute(0, 3, 1, 2)
+        planes = functional.conv2d(inputs.permute(0, 3, 1, 2), kernel, self.bias, padding=1)
+        return planes.permute(0, 2, 3, 1)
+
+
+def _pooled(boards: Tensor) -> Tensor:
+    """Each channel's mean and maximum."""
+    cells = boards.flatten(1, 2)
+    highest = functional.adaptive_max_pool2d(boards.permute(0, 3, 1, 2), 1).flatten(1)
+    return torch.cat([cells.sum(1) / cells.shape[1], highest], 1)
+
+
+class Model(nn.Module):
+    def __init__(self, blocks: int, channels: int) -> None:
+        super().__init__()
+        self.stem = HexConv(PLANES, channels)
+        # A new block starts as the identity, so blocks can be added to trained weights.
+        self.first = nn.ModuleList(HexConv(channels, channels) for _ in range(blocks))
+        self.second = nn.ModuleList(HexConv(channels, channels, 0.0) for _ in range(blocks))
+        pools = (blocks - 1) // POOL_EVERY
+        self.pool = nn.ModuleList(Dense(2 * channels, channels, 0.0) for _ in range(pools))
+        self.head = Dense(channels, HEAD_WIDTH)
+        # The second output predicts the reply, as an aid to learning.
+        self.policy = Dense(HEAD_WIDTH, 2, 0.1)
+        self.hidden = Dense(2 * HEAD_WIDTH, VALUE_WIDTH, 1.0)
+        self.value = Dense(VALUE_WIDTH, 1, 0.1)
+
+    @classmethod
+    def from_weights(cls, weights: Weights, blocks: int = 0) -> "Model":
+        stored = sum(name.startswith("first.") for name in weights) // 2
+        model = cls(max(blocks, stored), len(weights["stem.bias"]))
+        tensors = {
+            name: torch.tensor(array, dtype=torch.float32) for name, array in weights.items()
+        }
+        model.load_state_dict(tensors, strict=False)
+        return model
+
+    def weights(self) -> dict[str, Floats]:
+        return {name: np.array(value.numpy()) for name, value in self.state_dict().items()}
+
+    def outlook(self, summaries: Tensor) -> Tensor:
+        logits: Tensor = self.value(self.hidden(summaries).relu())
+        return logits[:, 0]
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Move logits (boards, cells, 2), and the logit of the mover's winning chance."""
+        trunk = self.stem(features).relu()
+        layers = [layer for block in zip(self.first, self.second) for layer in block]
+        for stage, start in enumerate(range(0, len(layers), 2 * POOL_EVERY)):
+            if stage:
+                # Tell every cell about the whole board.
+                trunk = (trunk + self.pool[stage - 1](_pooled(trunk))[:, None, None]).relu_()
+            run: Any = layers[start : start + 2 * POOL_EVERY]
+            kernels = torch.stack([layer.weight for layer in run])
+            trunk = Blocks.apply(trunk, kernels, torch.stack([layer.bias for layer in run]))
+        cells = self.head(trunk).relu()
+        return self.policy(cells).flatten(1, 2), self.outlook(_pooled(cells))

@@ -1,0 +1,168 @@
+"""A training run in a folder: self-play feeds the learner, and checkpoints let it resume."""
+
+import io
+import multiprocessing
+import os
+import queue
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from hex_tui.training.learner import Learner
+from hex_tui.training.model import Model
+from hex_tui.training.replay import Replay
+from hex_tui.training.selfplay import SelfPlay
+
+STEPS_A_ROUND = 20
+REPORT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Settings:
+    folder: Path
+    minutes: float = 60.0
+    steps: int | None = None
+    seed: int = 1
+    start_from: Path | None = None
+    blocks: int = 8
+    channels: int = 32
+    sizes: tuple[int, ...] = ()
+    simulations: int = 16
+    games: int = 64
+    batch: int = 128
+    reuse: float = 3.0
+    rate: float = 0.004
+    workers: int = 1
+    # Positions to gather before the first step, so that it does not learn a few by heart.
+    warm_up: int = 2000
+
+
+def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
+    contents, draft = io.BytesIO(), path.with_suffix(".part")
+    write(contents)
+    draft.write_bytes(contents.getbuffer())
+    draft.replace(path)
+
+
+def _read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
+    with np.load(path) as stored:
+        weights = dict(stored)
+    positions = int(weights.pop("positions"))
+    return Model.from_weights(weights, blocks), positions
+
+
+def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
+    torch.set_num_threads(1)
+    games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
+    while os.getppid() == parent:
+        results.put(games.play(*_read_weights(settings.folder / "weights.npz")))
+    results.cancel_join_thread()
+
+
+class Run:
+    def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
+        self.settings, self._report = settings, report
+        torch.set_num_threads(1)
+        torch.manual_seed(settings.seed)
+        settings.folder.mkdir(parents=True, exist_ok=True)
+        self.replay, self.seconds = Replay(), 0.0
+        if (settings.folder / "checkpoint.pt").exists():
+            self._resume()
+        elif settings.start_from:
+            model, self.replay.total = _read_weights(settings.start_from, settings.blocks)
+            self.learner = Learner(model)
+        else:
+            self.learner = Learner(Model(settings.blocks, settings.channels))
+
+    def _resume(self) -> None:
+        state = torch.load(self.settings.folder / "checkpoint.pt", weights_only=True)
+        self.learner = Learner(
+            Model.from_weights({n: t.numpy() for n, t in state["model"].items()})
+        )
+        self.learner.restore(state)
+        self.replay.total, self.seconds = state["positions"], state["seconds"]
+        with np.load(self.settings.folder / "replay.npz") as chunks:
+            self.replay.chunks.extend((int(name.split("_")[1]), chunks[name]) for name in chunks)
+
+    def _publish(self) -> None:
+        arrays: dict[str, Any] = {
+            n: w.astype(np.float16) for n, w in self.learner.average.weights().items()
+        }
+        arrays["positions"] = np.array(self.replay.total)
+        _replace_file(self.settings.folder / "weights.npz", lambda file: np.savez(file, **arrays))
+
+    def save(self) -> None:
+        folder = self.settings.folder
+        chunks: dict[str, Any] = {
+            f"{at}_{size}": c for at, (size, c) in enumerate(self.replay.chunks)
+        }
+        state = self.learner.state() | {"positions": self.replay.total, "seconds": self.seconds}
+        _replace_file(folder / "replay.npz", lambda file: np.savez(file, **chunks))
+        _replace_file(folder / "checkpoint.pt", lambda file: torch.save(state, file))
+        self._publish()
+
+    def train(self) -> None:
+        settings = self.settings
+        self._publish()
+        spawning = multiprocessing.get_context("spawn")
+        results = spawning.Queue()
+        seeds = [[settings.seed, self.learner.steps, n] for n in range(settings.workers + 2)]
+        workers = [
+            spawning.Process(target=_play_for_ever, args=(settings, seed, results, os.getpid()))
+            for seed in seeds[2:]
+        ]
+        for worker in workers:
+            worker.start()
+        try:
+            self._learn(results, seeds[0], np.random.default_rng(seeds[1]))
+        finally:
+            for worker in workers:
+                worker.kill()
+            self.save()
+
+    def _learn(self, results: Any, seed: list[int], chance: np.random.Generator) -> None:
+        settings, learner, replay = self.settings, self.learner, self.replay
+        own_games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
+        started = reported = time.monotonic()
+        seconds_before, total_before, steps_before = self.seconds, replay.total, learner.steps
+        losses: list[tuple[float, float]] = []
+        while (
+            learner.steps != settings.steps and time.monotonic() - started < settings.minutes * 60
+        ):
+            try:
+                while True:
+                    replay.add(*results.get_nowait())
+            except queue.Empty:
+                pass
+            used = (learner.steps - steps_before) * settings.batch
+            if len(replay) < settings.warm_up or used > settings.reuse * (
+                replay.total - total_before
+            ):
+                # Ahead of the workers: play rather than wait.
+                replay.add(*own_games.play(learner.average, replay.total))
+                continue
+            remaining = STEPS_A_ROUND if settings.steps is None else settings.steps - learner.steps
+            if remaining <= 0:
+                break
+            for _ in range(min(STEPS_A_ROUND, remaining)):
+                losses.append(learner.step(*replay.sample(settings.batch, chance), settings.rate))
+            self._publish()
+            self.seconds = seconds_before + time.monotonic() - started
+            if time.monotonic() - reported > REPORT_SECONDS:
+                self._progress(losses)
+                self.save()
+                losses, reported = [], time.monotonic()
+        if losses:
+            self._progress(losses)
+
+    def _progress(self, losses: list[tuple[float, float]]) -> None:
+        policy, value = np.mean(losses, axis=0)
+        self._report(
+            f"{self.seconds / 60:6.1f} min  {self.replay.total:9,} positions  "
+            f"{self.learner.steps:7,} steps  policy loss {policy:.3f}  value loss {value:.3f}"
+        )

@@ -1,0 +1,49 @@
+"""Notes to write on the board."""
+
+from hex_tui.ai.reports import Analysis, percent
+from hex_tui.engine import Cell, GameState
+from hex_tui.engine.links import intrusions, links
+from hex_tui.records.tree import Node, Special
+from hex_tui.ui.board.faces import Note
+
+LINKS_LEGEND = "Small letters mark the gaps of bridges and edge links; + serves both players."
+
+
+def link_notes(state: GameState) -> dict[Cell, Note]:
+    notes: dict[Cell, Note] = {}
+    for link in links(state):
+        for gap in link.gaps:
+            shared = gap in notes and notes[gap].colour is not link.colour
+            notes[gap] = Note("+") if shared else Note(link.colour.letter.lower(), link.colour)
+    for link in intrusions(state):
+        notes.update(dict.fromkeys(link.gaps, Note("!", link.colour, len(link.gaps) == 1)))
+    return notes
+
+
+def intrusion_warning(state: GameState) -> str:
+    for link in sorted(intrusions(state), key=lambda link: len(link.gaps)):
+        what = f"bridge {link.stone}-{link.other}" if link.other else f"edge link at {link.stone}"
+        answer = f"; {link.gaps[0]} saves it" if len(link.gaps) == 1 else ""
+        return f"{state.last_cell} intrudes on {link.colour.label}'s {what}{answer}."
+    return ""
+
+
+def number_notes(node: Node) -> dict[Cell, Note]:
+    numbers: dict[Cell, int] = {}
+    for step in node.path():
+        for cell, _ in step.setup.changes if step.setup else ():
+            numbers.pop(cell, None)
+        is_stone = isinstance(step.action, Cell) or step.action is Special.SWAP_PIECES
+        if is_stone and step.state.last_cell:
+            numbers[step.state.last_cell] = step.state.moves_played
+    stones = ((cell, node.state.stone_at(cell), number) for cell, number in numbers.items())
+    return {cell: Note(f"{stone.letter}{n}"[-3:]) for cell, stone, n in stones if stone is not None}
+
+
+def candidate_notes(analysis: Analysis) -> dict[Cell, Note]:
+    notes = {}
+    for rank, candidate in enumerate(analysis.candidates):
+        is_proved = analysis.proved is not None and rank == 0
+        text = ("win" if candidate.chance else "x") if is_proved else percent(candidate.chance)
+        notes[candidate.cell] = Note(text, urgent=rank == 0)
+    return notes
