@@ -53,6 +53,8 @@ class Bots:
 
     def retry(self) -> None:
         """Ask again after a failure."""
+        if self.thinking or not self._players:
+            return
         self._revision = None
         self._follow(self._match.view)
 
@@ -61,6 +63,7 @@ class Bots:
         self._stop()
         for player in self._players.values():
             player.close()
+        self._players = {}
 
     def _stop(self) -> None:
         if self.thinking:

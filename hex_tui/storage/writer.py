@@ -16,11 +16,14 @@ class BackgroundWriter:
         self.on_failure = on_failure
         # Empty while writes succeed.
         self.warning = ""
-        self._pending: dict[Path, str] = {}
+        self._pending: dict[Path, str | None] = {}
         self._busy = False
         self._changed = threading.Condition()
 
-    def write(self, path: Path, text: str) -> None:
+    def delete(self, path: Path) -> None:
+        self.write(path, None)
+
+    def write(self, path: Path, text: str | None) -> None:
         with self._changed:
             self._pending[path] = text
             if not self._busy:
@@ -41,7 +44,10 @@ class BackgroundWriter:
                 path = next(iter(self._pending))
                 text = self._pending.pop(path)
             try:
-                write_atomically(path, text)
+                if text is None:
+                    path.unlink(missing_ok=True)
+                else:
+                    write_atomically(path, text)
                 self.warning = ""
             except OSError as error:
                 if not self.warning:

@@ -1,7 +1,8 @@
 """The Textual app: a stack of screens, the look they share, and input in strict order."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.driver import Driver
@@ -38,21 +39,24 @@ class HexApp(PaintedApp):
         self._on_look_changed = on_look
         self._mounting: list[Awaitable[object]] = []
         self._leaving = False
+        # Ours, bottom first. Beneath them lies Textual's blank default screen.
+        self.screens: list[BaseScreen] = []
 
     @property
     def palette(self) -> Palette:
         return palette_for(self.look)
 
-    @property
-    def screens(self) -> list["BaseScreen"]:
-        """Ours, bottom first. Beneath them lies Textual's blank default screen."""
-        return cast("list[BaseScreen]", self.screen_stack[1:])
-
     def on_mount(self) -> None:
         self._start(self)
 
     def open(self, screen: "BaseScreen") -> None:
+        self.screens.append(screen)
         self._mounting.append(self.push_screen(screen))
+
+    def replace(self, old: "BaseScreen", new: "BaseScreen") -> None:
+        while old in self.screens:
+            self._pop()
+        self.open(new)
 
     def close(self, screen: "BaseScreen") -> None:
         """Close a screen and all above it. Closing the last one leaves the app."""
@@ -88,7 +92,7 @@ class HexApp(PaintedApp):
             screen.refresh()
 
     def _pop(self) -> None:
-        self.screens[-1].release()
+        self.screens.pop().release()
         self.pop_screen()
 
     async def on_event(self, event: events.Event) -> None:
@@ -99,6 +103,8 @@ class HexApp(PaintedApp):
                 await self._mounting.pop(0)
             if self.screens and not self._leaving and not event.is_forwarded:
                 self._dispatch_input(event, self.screens[-1])
+                # A burst of input must not keep other apps in this process waiting.
+                await asyncio.sleep(0)
             return
         if isinstance(event, events.Resize):
             self.repaint()

@@ -32,5 +32,9 @@ def run_in_terminal(
     os.environ.pop("COLUMNS", None)
     os.environ.pop("LINES", None)
     app = HexApp(begin, look, on_look, terminal_driver())
-    app.run()
+    try:
+        app.run()
+    finally:
+        for screen in app.screens:
+            screen.release()
     return 128 + stopped_by[0] if stopped_by else app.return_code or 0

@@ -7,13 +7,17 @@ import re
 import select
 import sys
 import time
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
 
 from rich.console import Console, RenderableType
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
+from textual.events import Resize
+from textual.geometry import Size
 from textual.message import Message
 from textual.messages import ExitApp
 from textual.screen import Screen
@@ -90,6 +94,55 @@ class PaintedApp(App[None]):
             sequences = self.painter.flush()
             update = _Painted(sequences) if sequences else None
         super()._display(screen, update)
+
+
+_ENTER_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1003h\x1b[?1006h\x1b[?2004h"
+LEAVE_SCREEN = "\x1b[m\x1b[?2004l\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[?1049l"
+
+
+def remote_driver(write: Callable[[str], None], size: tuple[int, int]) -> type[Driver]:
+    """A driver for a terminal across a connection. Its owner posts input to the app, and
+    writes `LEAVE_SCREEN` when the app has ended, however it ended.
+    """
+    return cast("type[Driver]", partial(_RemoteDriver, write, size))
+
+
+class _RemoteDriver(Driver):
+    def __init__(
+        self,
+        write: Callable[[str], None],
+        initial_size: tuple[int, int],
+        app: App[Any],
+        **options: Any,
+    ) -> None:
+        super().__init__(app, **options)
+        self._send, self._initial_size = write, Size(*initial_size)
+
+    def write(self, data: str) -> None:
+        self._send(data)
+
+    def start_application_mode(self) -> None:
+        self._send(_ENTER_SCREEN)
+        self._app.post_message(Resize(self._initial_size, self._initial_size))
+
+    def disable_input(self) -> None:
+        pass
+
+    def stop_application_mode(self) -> None:
+        pass
+
+
+def share_process(app: App[Any], on_crash: Callable[[BaseException], None]) -> None:
+    """Stop one of many apps from taking over the process's output, or printing its crash there."""
+    internals: Any = app
+    internals._capture_stdout, internals._capture_stderr = sys.stdout, sys.stderr
+
+    def crash(error: Exception) -> None:
+        on_crash(error)
+        internals._return_code = 1
+        internals._close_messages_no_wait()
+
+    internals._handle_exception = crash
 
 
 class _Screenful:

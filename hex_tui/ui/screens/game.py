@@ -54,10 +54,8 @@ class GameScreen(BoardScreen):
         playing = seated and not over
         pause = "resume" if view.paused else "pause"
         return [
-            Command(
-                ("m",), table.rematch, "rematch" * (over and seated), "rematch, once it is over"
-            ),
             *self.cursor_commands(shown=playing),
+            Command(("m",), table.rematch, "rematch" * (over and seated), "rematch, at the end"),
             Command(("u",), table.undo, "undo" * seated, "undo"),
             Command(("r",), table.redo, help="redo"),
             Command(("x",), self._ask_resign, help="resign"),

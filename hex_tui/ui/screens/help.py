@@ -24,7 +24,7 @@ PAGES = ("Keys", "Rules", "Tips")
 
 
 class HelpDialog(Dialog):
-    preferred_width = 78
+    preferred_width = 80
 
     def __init__(self, rules: Rules, commands: list[Command]) -> None:
         super().__init__()
@@ -76,6 +76,6 @@ class HelpDialog(Dialog):
             for line, command in zip(lines, commands):
                 line += [
                     Span(command.key_label.ljust(pad), self.palette.accent.strong()),
-                    Span(column(command.help, width // across - pad), self.palette.text),
+                    Span(column(command.help, width // across - pad - 1) + " ", self.palette.text),
                 ]
         return lines

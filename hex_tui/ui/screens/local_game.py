@@ -50,7 +50,7 @@ class LocalGameScreen(AssistedGameScreen):
         desk, over = self.desk, self.state.outcome is not None
         return [
             Command(("R",), self._retry, "retry" * self._bot_failed),
-            Command(("n",), self._offer_new_game, "new", "new game, or play the computer"),
+            Command(("n",), self._offer_new_game, "new", "new game (person or computer)"),
             *self.assistance(),
             Command(("v",), self._review, "review" * over, "review this game"),
             Command(("a",), partial(self._review, True), "analyse" * over, "analyse this game"),

@@ -46,7 +46,7 @@ class NewGameDialog(Form):
         kinds = KINDS_OF_PLAYER | ({ENGINE: "engine"} if ENGINE in options.controllers else {})
         controllers = (*options.controllers, *[HUMAN] * len(Seat))
         names = (*options.names, *[""] * len(Seat))
-        self.kinds = [PlayerChoice("played by", kinds, controllers[seat]) for seat in Seat]
+        self.kinds = [PlayerChoice(" who", kinds, controllers[seat]) for seat in Seat]
         self.names = [
             Text(seat.label, "" if name == default_name(controller) else name, "name")
             for seat, name, controller in zip(Seat, names, controllers)

@@ -1,0 +1,116 @@
+"""`hex-tui serve`: host games over SSH."""
+
+import argparse
+import asyncio
+import contextlib
+import gc
+import getpass
+import logging
+import os
+import signal
+import socket
+
+from hex_tui.cli.arguments import (
+    Parser,
+    UsageError,
+    add_game_flags,
+    count,
+    game_options,
+    seconds,
+    whole_number,
+)
+from hex_tui.engine import HexError
+from hex_tui.play.options import GameOptions
+from hex_tui.server.host import Door, Host, read_keys
+from hex_tui.server.limits import Limits, is_loopback
+from hex_tui.storage.files import data_folder
+
+
+def _parser() -> Parser:
+    parser, usual = Parser("serve"), Limits()
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    add("--port", type=whole_number, default=2222, help="default: 2222")
+    add("--authorized-keys", metavar="FILE", help="admit these public keys")
+    add(
+        "--password",
+        nargs="?",
+        const="",
+        help="admit this password (alone: ask; or set HEX_TUI_PASSWORD)",
+    )
+    add("--public", action="store_true", help="admit anyone who can reach the address")
+    add_game_flags(parser)
+    add = parser.add_argument_group("limits").add_argument
+    add("--max-connections", type=count, default=usual.connections, metavar="N")
+    add("--max-per-address", type=count, metavar="N")
+    add("--max-tables", type=count, default=usual.tables, metavar="N")
+    add("--computers", type=count, default=usual.computers, metavar="N", help="worker processes")
+    add("--login-seconds", type=seconds, default=usual.login_seconds, metavar="S")
+    add("--idle-seconds", type=seconds, default=usual.idle_seconds, metavar="S")
+    return parser
+
+
+def _door(flags: argparse.Namespace) -> Door:
+    keys, password = None, flags.password
+    if flags.authorized_keys is not None:
+        try:
+            keys = read_keys(flags.authorized_keys)
+        except HexError as error:
+            raise UsageError(str(error)) from None
+    # Taken out of the environment, so that worker processes do not inherit it.
+    from_environment = os.environ.pop("HEX_TUI_PASSWORD", None)
+    if password is None:
+        password = from_environment
+    elif not password and os.isatty(0):
+        password = getpass.getpass("Password for guests: ")
+    if password == "":
+        raise UsageError("the password is empty")
+    door = Door(keys, password)
+    if flags.public and not door.is_open:
+        raise UsageError("--public admits anyone, so it cannot go with keys or a password")
+    if door.is_open and not flags.public and not is_loopback(flags.host):
+        raise UsageError(
+            f"--host {flags.host!r} needs --authorized-keys FILE, --password or --public"
+        )
+    return door
+
+
+async def _serve(
+    flags: argparse.Namespace, options: GameOptions, limits: Limits, door: Door
+) -> None:
+    host, stopping = Host(data_folder() / "server", options, limits, door), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with contextlib.suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    try:
+        port = await host.listen(flags.host, flags.port)
+        address = socket.gethostname() if flags.host in ("", "0.0.0.0", "::") else flags.host
+        print(f"Hosting Hex on {flags.host} port {port}. Guests connect with:")
+        print(f"  ssh -p {port} NAME@{address}")
+        print(f"  ssh -t -p {port} NAME@{address} join TABLE")
+        print(f"Host key: {host.key.get_fingerprint()} (ED25519)", flush=True)
+        # Left to itself Python would make full collections often; the host schedules them.
+        gc.freeze()
+        gc.set_threshold(5000, 10, 1_000_000)
+        await stopping.wait()
+    finally:
+        await host.close()
+
+
+def run(arguments: list[str]) -> int:
+    flags = _parser().parse_args(arguments)
+    if not 0 <= flags.port <= 65535:
+        raise UsageError(f"--port runs from 0 to 65535, not {flags.port}")
+    limits = Limits(
+        connections=flags.max_connections,
+        per_address=flags.max_per_address,
+        tables=flags.max_tables,
+        computers=flags.computers,
+        login_seconds=flags.login_seconds,
+        idle_seconds=flags.idle_seconds,
+    )
+    options, door = game_options(flags), _door(flags)
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("hex_tui").setLevel(logging.INFO)
+    asyncio.run(_serve(flags, options, limits, door))
+    return 0

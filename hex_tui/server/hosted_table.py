@@ -1,0 +1,139 @@
+"""A named match on the server: who owns its seats, who is there, and its form on disk."""
+
+import asyncio
+import json
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from hex_tui.engine import Seat
+from hex_tui.play.bot import Bots, PlayerFactory
+from hex_tui.play.match import Match
+from hex_tui.play.options import human_seats
+from hex_tui.play.table import Table
+from hex_tui.play.view import View
+from hex_tui.records.errors import RecordError
+from hex_tui.records.reading import read_game
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
+from hex_tui.server.guests import Guest, checked_table_name
+
+FORMAT_VERSION = 1
+# Endless takebacks could grow a record without bound; past this it keeps only the line played.
+MOST_NODES = 2000
+RETRY_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class HostedTable:
+    def __init__(
+        self,
+        name: str,
+        record: Record,
+        players: PlayerFactory,
+        on_change: Callable[["HostedTable"], None],
+    ) -> None:
+        self.name, self.match = name, Match(record)
+        self.owners: dict[Seat, str] = {}
+        self.last_used = time.time()
+        self.visitors = 0
+        self._present: Counter[Seat] = Counter()
+        self._on_change = on_change
+        self._bots = Bots(self.match, players, self._computer_failed)
+        self._unsubscribe = self.match.subscribe(self._follow)
+
+    @property
+    def free_seats(self) -> list[Seat]:
+        return sorted(human_seats(self.match.record) - self.owners.keys())
+
+    @property
+    def is_between_people(self) -> bool:
+        return len(human_seats(self.match.record)) > 1
+
+    def seats_of(self, guest: Guest) -> list[Seat]:
+        return [seat for seat, owner in sorted(self.owners.items()) if owner in guest.claims]
+
+    def arrive(self, guest: Guest, to_play: bool = True) -> Table:
+        """The guest's own seat, or else a free one, or else a place to watch."""
+        seat = self._seat_for(guest) if to_play else None
+        names = list(self.match.record.names)
+        self.visitors += 1
+        if seat is None:
+            return Table(self.match, ())
+        if seat not in self.owners:
+            self.owners[seat] = guest.claims[0]
+            names[seat] = guest.name if guest.name not in names else f"{guest.name} {seat + 1}"
+            if self.match.view.paused and not self.free_seats:
+                self.match.set_paused(False)
+        self._present[seat] += 1
+        self._publish_presence(tuple(names))
+        return Table(self.match, [seat])
+
+    def _seat_for(self, guest: Guest) -> Seat | None:
+        # Two people who log in from one account share a key, and differ only by name.
+        own, names = self.seats_of(guest), self.match.record.names
+        by_name = [seat for seat in own if names[seat] == guest.name]
+        unattended = [seat for seat in own if not self._present[seat]]
+        return next(iter([*by_name, *unattended, *self.free_seats, *own]), None)
+
+    def depart(self, table: Table) -> None:
+        self.visitors -= 1
+        self.last_used = time.time()
+        if table.seats:
+            self._present.subtract(table.seats)
+            self._publish_presence()
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._bots.close()
+
+    def _publish_presence(self, names: tuple[str, ...] | None = None) -> None:
+        away = frozenset(seat for seat in self.owners if not self._present[seat])
+        self.match.set_presence(away, names)
+
+    def _follow(self, view: View) -> None:
+        self.last_used = time.time()
+        if self.free_seats and view.clocks and view.clocks.running is not None:
+            asyncio.get_running_loop().call_soon(self._wait_for_players)
+        if view.revision % 100 == 0 and sum(1 for _ in self.match.record.root.walk()) > MOST_NODES:
+            for node in view.node.end().path()[1:]:
+                assert node.parent
+                node.parent.children = [node]
+        self._on_change(self)
+
+    def _wait_for_players(self) -> None:
+        if self.free_seats and not self.match.view.paused:
+            self.match.set_paused(True)
+
+    def _computer_failed(self, problem: str) -> None:
+        log.warning("table %s: %s", self.name, problem)
+        asyncio.get_running_loop().call_later(RETRY_SECONDS, self._bots.retry)
+
+    def stored(self) -> str:
+        self.match.bank_time()
+        owners = {str(seat + 1): owner for seat, owner in self.owners.items()}
+        sgf = write_sgf(self.match.record)
+        return json.dumps(
+            {"version": FORMAT_VERSION, "name": self.name, "owners": owners, "sgf": sgf}
+        )
+
+    @classmethod
+    def restored(
+        cls, data: bytes, players: PlayerFactory, on_change: Callable[["HostedTable"], None]
+    ) -> "HostedTable":
+        """Raises a `HexError` for a damaged or newer file."""
+        try:
+            stored = json.loads(data)
+            if stored["version"] != FORMAT_VERSION:
+                raise RecordError("it is from a newer hex-tui")
+            name, record = checked_table_name(stored["name"]), read_game(str(stored["sgf"]))
+            owners = {Seat(int(seat) - 1): str(owner) for seat, owner in stored["owners"].items()}
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise RecordError("it is damaged") from None
+        table = cls(name, record, players, lambda _: None)
+        table.owners = owners
+        table._publish_presence()
+        table._on_change = on_change
+        return table
