@@ -72,7 +72,7 @@ def _improved(forest: Forest, game: int, node: int) -> tuple[Floats, Floats]:
         if visits[cell]:
             values[cell] = forest.totals[game, node, cell] / visits[cell]
     # Small differences count for more in a decided game, but noise is not blown up.
-    scale = min(16.0, max(7.0, 5.0 / (values.max() - values.min() + 1e-6)))
+    scale = min(36.0, max(18.0, 9.0 / (values.max() - values.min() + 1e-6)))
     return logits + np.float32(scale) * values, values
 
 

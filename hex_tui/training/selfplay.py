@@ -13,11 +13,11 @@ from hex_tui.training.model import Model
 
 Positions = NDArray[np.void]
 
-DECIDED = 0.93
-PLAYED_OUT = 0.2
+DECIDED = 0.92
+PLAYED_OUT = 0.12
 KEPT_WHEN_DECIDED = 0.3
 # How much of a value target comes from later in the game rather than from this search.
-LOOK_AHEAD = 0.85
+LOOK_AHEAD = 0.88
 
 # From this many positions on, the share of self-play turns that each board size gets.
 CURRICULUM = (
