@@ -49,7 +49,7 @@ def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
     draft.replace(path)
 
 
-def _read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
+def read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
     with np.load(path) as stored:
         weights = dict(stored)
     positions = int(weights.pop("positions"))
@@ -60,7 +60,7 @@ def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: in
     torch.set_num_threads(1)
     games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
     while os.getppid() == parent:
-        results.put(games.play(*_read_weights(settings.folder / "weights.npz")))
+        results.put(games.play(*read_weights(settings.folder / "weights.npz")))
     results.cancel_join_thread()
 
 
@@ -74,7 +74,7 @@ class Run:
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
-            model, self.replay.total = _read_weights(settings.start_from, settings.blocks)
+            model, self.replay.total = read_weights(settings.start_from, settings.blocks)
             self.learner = Learner(model)
         else:
             self.learner = Learner(Model(settings.blocks, settings.channels))

@@ -70,7 +70,7 @@ def _fit(geometry: Geometry, needs: Needs, width: int, height: int) -> Layout | 
         return None
     footer = min(2, height - max(geometry.height, needs.height))
     room = height - footer
-    if footer < (0 if geometry.scale.kind is Kind.LATTICE else 1):
+    if footer < (1 if geometry.scale.kind is Kind.FILLED else 0):
         return None
     placed = _beside(geometry, needs, width, room) or _below(geometry, needs, width, room)
     if placed is None:

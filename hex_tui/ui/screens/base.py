@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from textual.app import ComposeResult
+from textual.events import MouseDown
 from textual.screen import Screen
 
 from hex_tui.ui.app import HexApp
@@ -39,6 +40,10 @@ class BaseScreen(Screen[None]):
 
     def on_resize(self) -> None:
         self.rearrange()
+
+    def on_mouse_down(self, event: MouseDown) -> None:
+        # Textual's Pilot hands its clicks straight to a screen; real ones come through the app.
+        self.click(event.screen_x, event.screen_y)
 
     def on_unmount(self) -> None:
         self.release()

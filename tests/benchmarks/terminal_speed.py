@@ -1,0 +1,150 @@
+"""Bytes, latency, launch time and memory, through a pseudo-terminal.
+
+python -m tests.benchmarks.terminal_speed        (needs the bench extra)
+"""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from hex_tui.engine import new_game
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
+from tests.helpers import random_game
+from tests.terminal import HEX_TUI, Terminal
+
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("quit")
+Empty().run()
+"""
+LAUNCHES = 15
+
+
+def megabytes(process):
+    return psutil.Process(process.pid).memory_info().rss / 1e6
+
+
+def arrival_of(terminal, text):
+    while True:
+        data, arrived = terminal.read(30)
+        assert data, terminal.text
+        if text in terminal.text:
+            return arrived
+
+
+def press(terminal, keys):
+    """Milliseconds until the last byte of the reply, and its size."""
+    before, sent, last = len(terminal.output), time.perf_counter(), None
+    terminal.send(keys)
+    while arrived := terminal.read(0.03 if last else 5)[1]:
+        last = arrived
+    return 1000 * (last - sent), len(terminal.output) - before
+
+
+def summary(samples):
+    times, sizes = zip(*samples)
+    return f"{median(sizes):4.0f} B median, {max(sizes):4} max, {median(times):4.1f} ms (n={len(times)})"
+
+
+def play(size, terminal_size):
+    chance, cursor_moves, stones = random.Random(1), [], []
+    flags = ["--size", str(size), "--no-swap"]
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal([*HEX_TUI, *flags], home, terminal_size, COLORTERM="truecolor") as terminal,
+    ):
+        terminal.wait_for("quit")
+        terminal.settle()
+        at, taken = (size // 2, size // 2), set()
+        while len(stones) < 50 and "wins" not in terminal.text:
+            key, (across, down) = chance.choice(
+                list(zip("hlkj", ((-1, 0), (1, 0), (0, -1), (0, 1))))
+            )
+            if not (0 <= at[0] + across < size and 0 <= at[1] + down < size):
+                continue
+            at = (at[0] + across, at[1] + down)
+            cursor_moves.append(press(terminal, key))
+            if at not in taken and chance.random() < 0.8:
+                taken.add(at)
+                stones.append(press(terminal, "\r"))
+        idle = terminal.settle(1.5)
+        print(
+            f"{size}x{size} at {terminal_size}: idle {idle} B, {megabytes(terminal.process):.1f} MB"
+        )
+        print(f"  cursor {summary(cursor_moves)}\n  stone  {summary(stones)}")
+
+
+def fill_library(home, games):
+    record = Record.starting_at(new_game())
+    for state in random_game(record.root.state, 1)[1:61]:
+        record.append(state.last_move)
+    Path(home, "games").mkdir()
+    for number in range(games):
+        Path(home, "games", f"{number}.sgf").write_text(write_sgf(record))
+
+
+def launch():
+    with tempfile.TemporaryDirectory() as fresh, tempfile.TemporaryDirectory() as used:
+        fill_library(used, 5000)
+        cases = {
+            "empty Textual app": ([sys.executable, "-c", EMPTY_APP], fresh),
+            "hex-tui": (HEX_TUI, fresh),
+            "hex-tui, resuming among 5,000 games": (HEX_TUI, used),
+        }
+        results = {name: [] for name in cases}
+        for _ in range(LAUNCHES):
+            for name, (command, home) in cases.items():
+                with Terminal(command, home) as terminal:
+                    seconds = arrival_of(terminal, "quit") - terminal.started
+                    results[name].append((seconds, megabytes(terminal.process)))
+        baseline = median(seconds for seconds, _ in results["empty Textual app"])
+        for name, samples in results.items():
+            seconds, memory = map(median, zip(*samples))
+            print(
+                f"{name}: {1000 * seconds:.0f} ms, {seconds / baseline:.2f}x, {memory:.1f} MB (n={LAUNCHES})"
+            )
+        with Terminal(HEX_TUI, used) as terminal:
+            terminal.wait_for("quit")
+            terminal.settle()
+            sent = time.perf_counter()
+            terminal.send("g")
+            print(
+                f"library of 5,000 opens in {1000 * (arrival_of(terminal, 'of 5,000') - sent):.0f} ms"
+            )
+
+
+def against_the_computer():
+    flags = ["--vs", "computer", "--first", "2", "--no-swap", "--level"]
+    firsts, keys = [], []
+    with tempfile.TemporaryDirectory() as home:
+        for _ in range(5):
+            with Terminal([*HEX_TUI, *flags, "3"], home) as terminal:
+                firsts.append(arrival_of(terminal, "move 2") - terminal.started)
+        with Terminal([*HEX_TUI, *flags, "8"], home) as terminal:
+            for cell in ("c3", "h4", "d8", "i9", "j2", "b10"):
+                terminal.wait_for("Blue to move")
+                terminal.send(f"/{cell}\r")
+                terminal.settle(0.05)
+                keys += [press(terminal, key) for key in "hlhlhlhl" if "thinking" in terminal.text]
+            (worker,) = psutil.Process(terminal.process.pid).children()
+            memory = megabytes(terminal.process) + megabytes(worker)
+    print(f"level 3 has moved {median(firsts):.2f} s after launch (n=5)")
+    print(
+        f"while level 8 thinks: {summary(keys)}, worst {max(keys)[0]:.1f} ms; {memory:.0f} MB in all"
+    )
+
+
+if __name__ == "__main__":
+    launch()
+    for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
+        play(board, window)
+    against_the_computer()

@@ -1,0 +1,119 @@
+"""The installed command, through a pseudo-terminal."""
+
+import re
+import signal
+import sys
+
+import pytest
+
+from tests.helpers import children_of, eventually, is_running, saved_games
+from tests.terminal import HEX_TUI, Terminal
+
+
+def hex_tui(home, *flags, **options):
+    return Terminal([*HEX_TUI, *flags], home, **options)
+
+
+def test_a_whole_game_typed_before_the_first_frame(home):
+    with hex_tui(home, "--size", "3", "--names", "Ann", "Bo") as terminal:
+        terminal.send(b"/b1\ry\xff\xfe/a1\r/b2\r/a2\r/b3\r")
+        terminal.wait_for("Red wins: Bo")
+        terminal.resize((120, 40))
+        terminal.wait_until(lambda: "rematch" in terminal.text.split("\n")[39])
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0 and terminal.restored
+
+
+def test_moves_are_cheap_and_clicks_work(home):
+    with hex_tui(home, "--no-swap", COLORTERM="truecolor") as terminal:
+        terminal.wait_for("q quit")
+        terminal.click(4, 1)
+        terminal.wait_for("last a1")
+        before = len(terminal.output)
+        terminal.send("j" + "\r")
+        terminal.wait_for("last a2")
+        assert len(terminal.output) - before < 1200
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables"), [(["--ascii"], {}), ([], {"LANG": "C", "NO_COLOR": "1"})], ids=str
+)
+def test_every_byte_is_ascii(home, flags, variables):
+    with hex_tui(home, "--names", "Zoë", "漢字", *flags, **variables) as terminal:
+        for keys, text in (
+            ("\r", "Swap?"),
+            ("n?", "Help"),
+            ("qn", "New game"),
+            ("\x1bg", "Saved games"),
+        ):
+            terminal.send(keys)
+            terminal.wait_for(text)
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0 and terminal.output.isascii()
+        codes = {
+            code
+            for run in re.findall(rb"\x1b\[([\d;]+)m", terminal.output)
+            for code in run.split(b";")
+        }
+        assert (codes <= {b"0", b"1", b"2", b"4", b"7"}) == ("NO_COLOR" in variables)
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "SIGKILL", "hang-up"])
+def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
+    with hex_tui(home, "--vs", "computer", "--names", "Ann", "--no-swap") as terminal:
+        terminal.send("c/c2\r")
+        terminal.wait_for("move 3")
+        eventually(
+            lambda: any(b"W[" in p.read_bytes().replace(b"PW[", b"") for p in saved_games(home))
+        )
+        (worker,) = children_of(terminal.process.pid)
+        if ending == "hang-up":
+            terminal.hang_up()
+            terminal.process.wait(60)
+        else:
+            terminal.process.send_signal(getattr(signal, ending))
+            terminal.wait_for_exit()
+            assert terminal.restored == (ending != "SIGKILL")
+        eventually(lambda: not is_running(worker))
+    if ending in ("SIGKILL", "hang-up"):
+        with hex_tui(home) as terminal:
+            terminal.wait_for("Resumed your game")
+            assert "Ann" in terminal.text and "move 3" in terminal.text
+            assert terminal.screen.buffer[12][0].bg == "ffffff"
+
+
+def test_a_crash_restores_the_terminal(home):
+    broken = (
+        "import sys, hex_tui.cli, hex_tui.play.table as t;"
+        "t.Table.undo = lambda _: 1 / 0; sys.exit(hex_tui.cli.main([]))"
+    )
+    with Terminal([sys.executable, "-c", broken], home) as terminal:
+        terminal.send("u")
+        assert terminal.wait_for_exit() == 1 and terminal.restored
+
+
+def test_an_unwritable_data_folder_warns_and_play_goes_on(tmp_path):
+    (tmp_path / "file").write_text("")
+    with hex_tui(tmp_path / "file" / "home", "--no-swap") as terminal:
+        terminal.send("/a1\r")
+        terminal.wait_for("Cannot save")
+        terminal.send("/b2\rq")
+        terminal.wait_for("could not be saved")
+        assert "move 3" in terminal.text
+
+
+def test_opening_a_game_from_a_pipe_still_takes_keys(home):
+    script = 'echo "c2 d4 e5" | "$0" -m hex_tui open -'
+    with Terminal(["sh", "-c", script, sys.executable], home) as terminal:
+        terminal.wait_for("move 3/3")
+        terminal.send("<")
+        terminal.wait_for("move 0/3")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+
+
+def test_a_dumb_terminal_gets_line_mode(home):
+    with hex_tui(home, TERM="dumb") as terminal:
+        terminal.send("f6\nquit\n")
+        assert terminal.wait_for_exit() == 0
+        assert b"plays f6" in terminal.output and b"\x1b" not in terminal.output

@@ -1,0 +1,174 @@
+import asyncio
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from hex_tui.records.reading import read_game
+from tests.helpers import eventually
+from tests.server.harness import connect, new_key, serving, two_players, until, visit
+from tests.terminal import HEX_TUI, Terminal
+
+
+async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port, (new_key(), new_key()))
+        eve = await visit(host.port, "eve", "join t")
+        await eve.see("watching")
+        for intruder in (bob, eve):
+            intruder.type("/a1\r")
+            await intruder.see("It is ann's turn")
+        ann.type("/b1\r")
+        await bob.see("Swap?")
+        await eve.see("last b1")
+        assert "Swap?" not in ann.text + eve.text
+        bob.type("y")
+        await ann.see("bob is now Red")
+        ann.type("/c3\ru")
+        await bob.see("ann asks to take back")
+        bob.type("y")
+        await ann.see("move 3")
+        for guest, cell in ((ann, "a1"), (bob, "b2"), (ann, "a2"), (bob, "b3")):
+            guest.type(f"i/{cell}\r")
+            await eve.see(f"last {cell}" if cell != "b3" else "Red wins")
+        await ann.see("https://hexworld.org/board/#3c1,b1:Sa1b2a2b3")
+        async with connect(host.port, "anyone") as connection:
+            assert read_game((await connection.run("sgf t")).stdout).names == ("ann", "bob")
+        bob.type("m")
+        await ann.see("rematch.")
+        ann.type("y")
+        await eve.see("bob opens")
+        assert not host.hall.pool.workers
+
+
+async def test_the_lobby_starts_joins_and_plays_the_computer(home):
+    async with serving(home) as host:
+        ann, bob = [await visit(host.port, name) for name in ("ann", "bob")]
+        await bob.see("No games yet")
+        ann.type("n7\r")
+        await bob.see("ann v (open)")
+        bob.type("\r")
+        await ann.see("Blue bob")
+        bob.type("qc\r/a1\r")
+        await bob.see("move 3")
+        await ann.see("bob is away")
+
+
+async def test_each_client_has_its_own_size_depth_and_palette(home):
+    async with serving(home) as host:
+        ann = await visit(host.port, "ann", "join t", term="xterm-kitty", size=(0, 0))
+        await ann.see("Waiting")
+        bob = await visit(host.port, "bob", "join t --ascii", term="xterm")
+        await bob.see("You are Blue")
+        ann.type("c?")
+        await ann.see("Help")
+        ann.type("\x1b")
+        await until(lambda: "Help" not in ann.text)
+        ann.screen.resize(40, 120)
+        ann.channel.change_terminal_size(120, 40)
+        await until(lambda: "q leave" in ann.screen.display[39])
+        y = next(y for y, line in enumerate(ann.screen.display) if "[·]" in line)
+        ann.type(f"\x1b[<0;{ann.screen.display[y].index('[·]') + 2};{y + 1}M")
+        await bob.see("last b2")
+        assert b"38;2;" in ann.output and ann.screen.buffer[0][0].bg == "ffffff"
+        assert bob.output.isascii() and b"38;" not in bob.output
+
+
+async def test_a_seat_belongs_to_a_key_or_a_code_and_not_to_a_name(home):
+    key = new_key()
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port, (key, None))
+        code = re.search(r"rejoin code: (\w+)", bob.text)[1]
+        ann.connection.abort()
+        await bob.see("ann is away")
+        bob.connection.abort()
+        for impostor in (
+            visit(host.port, "ann", "join t", new_key()),
+            visit(host.port, "bob", "join t"),
+        ):
+            await (await impostor).see("watching")
+        assert "no seat" in await (await visit(host.port, "bob", "join t wrong")).last_words()
+        await (await visit(host.port, "renamed", "join t", key)).see("bob is away")
+        await (await visit(host.port, "bob", f"join t {code}")).see("You are Blue")
+
+
+async def test_two_people_who_share_a_key_get_a_seat_each(home):
+    async with serving(home) as host:
+        ann, _ = await two_players(host.port, [new_key()] * 2)
+        await ann.see("You are Red")
+
+
+def start_server():
+    server = subprocess.Popen(
+        [*HEX_TUI, "serve", "--port", "0", "--size", "2", "--no-swap"],
+        stdout=-1,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    banner = "".join(server.stdout.readline() for _ in range(4))
+    server.stdout.close()
+    return server, int(re.search(r"ssh -p (\d+)", banner)[1]), re.search(r"SHA256:\S+", banner)[0]
+
+
+async def test_games_and_the_host_key_survive_kill_9(home):
+    keys, fingerprints = (new_key(), new_key()), set()
+    for is_restart in (False, True):
+        server, port, fingerprint = start_server()
+        fingerprints.add(fingerprint)
+        try:
+            if is_restart:
+                bob = await visit(port, "bob", "join t", keys[1])
+                await bob.see("ann is away")
+                bob.type("/b1\r")
+                await bob.see("move 3")
+            else:
+                ann, _ = await two_players(port, keys)
+                ann.type("/a1\r")
+                tables = home / "server" / "tables"
+                await asyncio.to_thread(
+                    eventually,
+                    lambda t=tables: any("B[a1]" in p.read_text() for p in t.glob("*.json")),
+                )
+        finally:
+            server.kill()
+            server.wait()
+    assert len(fingerprints) == 1 and (home / "server" / "host_key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")
+def test_a_whole_game_with_the_openssh_client(home, tmp_path):
+    server, port, _ = start_server()
+    new_key().write_private_key(tmp_path / "key")
+    (tmp_path / "key").chmod(0o600)
+
+    def ssh(name, *options):
+        usual = [
+            "-F",
+            "/dev/null",
+            "-oStrictHostKeyChecking=no",
+            "-oUserKnownHostsFile=/dev/null",
+            "-oIdentityAgent=none",
+        ]
+        return Terminal(
+            ["ssh", "-t", *usual, *options, "-p", str(port), f"{name}@127.0.0.1", "join", "t"], home
+        )
+
+    try:
+        with ssh("ann", "-i", str(tmp_path / "key")) as ann:
+            ann.wait_for("Waiting for a player")
+            with ssh("bob", "-oPubkeyAuthentication=no") as bob:
+                bob.wait_for("rejoin code")
+                assert "rejoin code" not in ann.text
+                for mover, other, cell, sign in (
+                    (ann, bob, "a1", "last a1"),
+                    (bob, ann, "b1", "last b1"),
+                    (ann, bob, "a2", "Red wins"),
+                ):
+                    mover.send(f"/{cell}\r")
+                    other.wait_for(sign)
+                bob.send("q")
+                assert bob.wait_for_exit() == 0 and bob.restored
+    finally:
+        server.terminate()
+        assert server.wait() == 0

@@ -1,0 +1,148 @@
+import asyncio
+
+import asyncssh
+import pytest
+
+from hex_tui.cli import main
+from hex_tui.cli import serve as serve_command
+from hex_tui.engine import HexError
+from hex_tui.play.table import Table
+from hex_tui.server.host import Door
+from tests.server.harness import connect, new_key, serving, two_players, until, visit
+
+
+def test_another_address_needs_a_door_or_public(capsys, monkeypatch):
+    monkeypatch.setattr(serve_command, "Host", lambda *_: pytest.fail("it was about to listen"))
+    assert main(["serve", "--host", "0.0.0.0"]) == 2
+    assert "--public" in capsys.readouterr().err
+
+
+async def test_keys_and_passwords_are_checked(home):
+    key = new_key()
+    door = Door(asyncssh.import_authorized_keys(key.export_public_key().decode()), "sesame")
+    async with serving(home, door) as host:
+        for options in ({"key": new_key()}, {"password": "wrong"}):
+            with pytest.raises(asyncssh.PermissionDenied):
+                await connect(host.port, "eve", **options)
+        for options in ({"key": key}, {"password": "sesame"}):
+            await (await visit(host.port, "ann", **options)).see("lobby")
+
+
+async def test_offering_someones_public_key_without_proof_gives_no_seat(home):
+    key = new_key()
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port, (key, None))
+        ann.connection.abort()
+        await bob.see("ann is away")
+        (forged,) = asyncssh.load_keypairs([new_key()])
+        forged.public_data = key.public_data
+        eve = await visit(host.port, "ann", "join t", forged, password="any")
+        await eve.see("watching")
+
+
+async def test_guests_get_the_game_and_nothing_else(home):
+    async with serving(home) as host, connect(host.port, "eve") as connection:
+        for command in (
+            "ls",
+            "join",
+            "sgf ../host_key",
+            "join [b]x",
+            "sgf nowhere",
+            "join t",
+            None,
+        ):
+            result = await connection.run(command)
+            assert (result.exit_status, result.stdout) == (1, "") and "hex-tui: " in result.stderr
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.open_connection("127.0.0.1", host.port)
+        with pytest.raises(asyncssh.ChannelListenError):
+            await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", host.port)
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await connection.start_sftp_client()
+        assert not host.hall.tables
+
+
+async def test_keys_that_reach_the_disk_locally_do_nothing_here(home, tmp_path):
+    async with serving(home) as host:
+        ann, _ = await two_players(host.port)
+        ann.type("sgnv\x10\x1b[200~/etc/hostname\x1b[201~/a1\r")
+        await ann.see("last a1")
+        assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
+@pytest.mark.parametrize("name", ["[b]ann", "x" * 25, "../ann"])
+async def test_a_bad_player_name_is_refused(home, name):
+    async with serving(home) as host:
+        assert "player's name" in await (await visit(host.port, name)).last_words()
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("connections", "this server"), ("per_address", "your address")]
+)
+async def test_connection_limits(home, limit, words):
+    async with serving(home, **{limit: 1}) as host, connect(host.port, "ann"):
+        with pytest.raises(asyncssh.DisconnectError, match=f"{words} is at its limit of 1"):
+            await connect(host.port, "bob")
+
+
+async def test_the_table_limit_spares_games_in_progress(home):
+    async with serving(home, tables=1) as host:
+        ann = await visit(host.port, "ann", "join one")
+        ann.type("/a1\rq")
+        await ann.last_words()
+        assert "limit of 1 tables" in await (await visit(host.port, "bob", "join two")).last_words()
+
+
+async def test_login_and_idle_time(home):
+    async with serving(home) as host:
+        loiterer, idler = await connect(host.port, "ann"), await visit(host.port, "bob")
+        await idler.see("lobby")
+        for connection in host.connections:
+            connection.waiting_since -= 61
+            if connection.channel:
+                connection.channel.screen.last_input -= 3601
+        assert "idle for 60 minutes" in await idler.last_words()
+        await asyncio.wait_for(loiterer.wait_closed(), 60)
+
+
+async def test_input_rate_and_terminal_size(home):
+    async with serving(home, columns=100, rows=30) as host:
+        guest = await visit(host.port, "ann", size=(200, 40))
+        await guest.see("at most 100x30")
+        guest.type("j" * 5000)
+        assert "60 keys a second" in await guest.last_words()
+
+
+async def test_a_crashed_screen_is_logged_and_affects_nobody_else(home, monkeypatch, caplog):
+    monkeypatch.setattr(Table, "redo", lambda _: 1 / 0)
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port)
+        bob.type("r")
+        assert "crashed" in await bob.last_words() and "ZeroDivisionError" in caplog.text
+        await ann.see("bob is away")
+        ann.type("/a1\r")
+        await ann.see("last a1")
+
+
+async def test_a_stalled_client_is_skipped_and_then_repainted(home, caplog):
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port)
+        channel = next(c.channel for c in host.connections if c.label.startswith("bob"))
+        channel.pause_writing()
+        ann.type("/a1\r")
+        await ann.see("last a1")
+        await until(lambda: channel.screen.app.screens[-1].is_modal)
+        assert "last a1" not in bob.text and "stalled" in caplog.text
+        channel.resume_writing()
+        await bob.see("last a1")
+        await bob.see("Swap?")
+
+
+async def test_a_damaged_table_is_left_alone_and_two_servers_cannot_share(home, caplog):
+    (home / "tables").mkdir(parents=True)
+    (home / "tables" / "x.json").write_text("{")
+    async with serving(home):
+        with pytest.raises(HexError, match="another server"):
+            async with serving(home):
+                pass
+    assert "x.json" in caplog.text and (home / "tables" / "x.json").read_text() == "{"
