@@ -4,6 +4,7 @@ import argparse
 import os
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hex_tui import __version__
 from hex_tui.cli import screen
@@ -21,6 +22,9 @@ from hex_tui.engine import VARIANTS
 from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
 from hex_tui.records.tree import HUMAN
 from hex_tui.storage.files import data_folder
+
+if TYPE_CHECKING:
+    from hex_tui.ui.app import HexApp
 
 
 def _parser() -> Parser:
@@ -83,8 +87,10 @@ def run(arguments: list[str]) -> int:
             from hex_tui.cli.lines import run_lines
 
             return run_lines(desk, record, path, message, screen.wants_ascii(flags.ascii))
-        from hex_tui.ui.errands import open_game
 
-        return screen.run_screen(
-            desk, flags.ascii, lambda app: open_game(app, desk, record, path, message)
-        )
+        def start(app: "HexApp") -> None:
+            from hex_tui.ui.errands import open_game
+
+            open_game(app, desk, record, path, message)
+
+        return screen.run_screen(desk, flags.ascii, start)

@@ -1,5 +1,6 @@
 """Starts the full screen."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -41,6 +42,8 @@ def take_keyboard_back() -> None:
 
 
 def run_screen(desk: Desk, ascii_flag: bool, start: Callable[["HexApp"], None]) -> int:
+    # Launching makes much that lasts and little garbage, so collecting would only delay it.
+    gc.disable()
     from hex_tui.ui.terminal import run_in_terminal
 
     saved = desk.settings.values
@@ -60,6 +63,8 @@ def run_screen(desk: Desk, ascii_flag: bool, start: Callable[["HexApp"], None]) 
         # Posting a callback is safe from the writer's thread.
         desk.writer.on_failure = lambda _: app.call_later(show_warning)
         start(app)
+        gc.freeze()
+        gc.enable()
 
     def remember(look: Look) -> None:
         desk.settings.update(palette=look.palette, drawing=look.drawing, turned=look.turned)

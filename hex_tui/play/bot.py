@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from hex_tui.engine import HexError, IllegalMove, Move, Seat
 from hex_tui.play.match import Match, Stale
@@ -17,8 +16,7 @@ class PlayerFailed(HexError):
     """A computer player or engine died, hung or broke the rules."""
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     node: Node
     seconds_left: float | None = None
     increment: float = 0.0

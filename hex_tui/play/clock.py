@@ -1,13 +1,12 @@
 """A set of game clocks, as an immutable value read against monotonic time."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hex_tui.engine import Seat
 
 
-@dataclass(frozen=True, slots=True)
-class Clocks:
+class Clocks(NamedTuple):
     """Each seat had `banked` seconds at the instant `since`; only `running` has spent any."""
 
     banked: tuple[float, ...]

@@ -100,7 +100,7 @@ class Match:
             self._request = None
             self._publish(Change.REFUSED)
         elif waiting_for := request.waiting_for - seats:
-            self._request = replace(request, waiting_for=waiting_for)
+            self._request = request._replace(waiting_for=waiting_for)
             self._publish(Change.ASKED)
         else:
             self._plan(request.by, request.favour)()

@@ -1,7 +1,7 @@
 """What a match publishes after each change."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from hex_tui.engine import Colour, GameState, Seat
 from hex_tui.play.clock import Clocks
@@ -29,15 +29,13 @@ class Favour(Enum):
     PAUSE = "pause the clocks"
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(NamedTuple):
     favour: Favour
     by: frozenset[Seat]
     waiting_for: frozenset[Seat]
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(NamedTuple):
     """`revision` only grows, unlike a move number, and changes whenever the position does."""
 
     revision: int

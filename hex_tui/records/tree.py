@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import NamedTuple
 
 from hex_tui.engine import Cell, Colour, Concede, GameState, Move, Seat, editing
 
@@ -17,8 +18,7 @@ class Special(Enum):
         return self.value
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
+class Setup(NamedTuple):
     """Stones added or cleared, and the turn handed over, outside the rules."""
 
     changes: tuple[tuple[Cell, Colour | None], ...] = ()
@@ -118,8 +118,7 @@ class Node:
                 node.parent.children.insert(0, node)
 
 
-@dataclass(frozen=True, slots=True)
-class TimeControl:
+class TimeControl(NamedTuple):
     """Fischer time, in seconds."""
 
     base: float

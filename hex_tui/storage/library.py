@@ -3,8 +3,8 @@
 import os
 import re
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
@@ -19,10 +19,14 @@ SHELVED, COPY_OF = "HXSHELVED", "HXCOPYOF"
 _ORIGINAL = re.compile(rf"{COPY_OF}\[([^\]]*)\]".encode())
 
 
-@dataclass(frozen=True, slots=True)
-class SavedGame:
-    path: Path
+class SavedGame(NamedTuple):
+    folder: Path
+    name: str
     modified: float
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
 
     def read(self) -> Record:
         """Raises `RecordError`, naming the file."""
@@ -37,8 +41,7 @@ class SavedGame:
             raise RecordError(f"{self.path.name}: {error}") from None
 
 
-@dataclass(frozen=True, slots=True)
-class Resumed:
+class Resumed(NamedTuple):
     """`path` is claimed. It is None when another copy has the game, which goes on in a new file."""
 
     record: Record
@@ -67,7 +70,7 @@ class Library:
                 found.append((entry.stat().st_mtime, entry.name))
             except OSError:
                 continue
-        return [SavedGame(self.folder / name, when) for when, name in sorted(found, reverse=True)]
+        return [SavedGame(self.folder, name, when) for when, name in sorted(found, reverse=True)]
 
     def new_path(self) -> Path:
         """Claimed, and unlike any other copy's."""

@@ -1,12 +1,11 @@
 """A key, what it does, and how the footer and the help describe it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hex_tui.ui.spans import Action
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(NamedTuple):
     """A key is a printable character or Textual's name for it. An empty `hint` hides it from
     the footer, and an empty `help` from the help. With no `run` it is only described.
     """

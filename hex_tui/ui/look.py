@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 PALETTES = ("dark", "light", "colour-blind")
 DRAWINGS = ("filled", "lines", "compact")
@@ -16,8 +16,7 @@ class Depth(IntEnum):
     TRUE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(NamedTuple):
     depth: Depth = Depth.TRUE
     ascii: bool = False
     palette: str = PALETTES[0]

@@ -1,6 +1,5 @@
 """Colours. Most are among xterm's 256, which is all that SSH usually gets."""
 
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -34,8 +33,7 @@ class Team(NamedTuple):
     cursor: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Palette:
+class Palette(NamedTuple):
     background: str | None
     raised: str | None
     text: Ink
@@ -71,8 +69,8 @@ _DARK = Palette(
     faint=Ink("#585858"),
     accent=Ink("#ffd75f"),
     teams=(
-        Team("#ff5f5f", "#dc282e", "#ffffff", "#ffafaf", "#5f0000", "#875f5f"),
-        Team("#5fafff", "#0087d7", "#ffffff", "#afd7ff", "#002a66", "#5f5f87"),
+        Team("#ff5f5f", "#dc282e", "#ffffff", "#ffafaf", "#5f0000", "#af5f5f"),
+        Team("#5fafff", "#0087d7", "#ffffff", "#afd7ff", "#002a66", "#5f87af"),
         Team("#5fd75f", "#009a2e", "#ffffff", "#afffaf", "#004d1f", "#5f875f"),
     ),
     empty=("#303030", "#3a3a3a", "#444444"),
@@ -96,12 +94,11 @@ _LIGHT = Palette(
     hover="#b2b2b2",
 )
 # Orange, blue and white differ in lightness as well as in hue.
-_COLOUR_BLIND = replace(
-    _DARK,
+_COLOUR_BLIND = _DARK._replace(
     accent=Ink("#ffffaf"),
     teams=(
-        Team("#ffaf00", "#ff8700", "#000000", "#ffd7af", "#6b3a00", "#875f00"),
-        Team("#5fafff", "#005fd7", "#ffffff", "#afd7ff", "#002a66", "#5f5f87"),
+        Team("#ffaf00", "#ff8700", "#000000", "#ffd7af", "#7a4400", "#875f00"),
+        Team("#5fafff", "#005fd7", "#ffffff", "#afd7ff", "#002a66", "#5f87af"),
         Team("#d7ffd7", "#afd7af", "#000000", "#ffffff", "#4a5f4a", "#5f875f"),
     ),
     heavy="#5f4a5f",
@@ -119,8 +116,7 @@ _SIXTEEN = Palette(
         Team("bright_green", "green", "black", "bright_green"),
     ),
 )
-_SIXTEEN_LIGHT = replace(
-    _SIXTEEN,
+_SIXTEEN_LIGHT = _SIXTEEN._replace(
     accent=Ink("magenta"),
     teams=(
         Team("red", "red", "bright_white", "bright_yellow"),
@@ -128,8 +124,7 @@ _SIXTEEN_LIGHT = replace(
         Team("green", "green", "black", "bright_green"),
     ),
 )
-_SIXTEEN_COLOUR_BLIND = replace(
-    _SIXTEEN,
+_SIXTEEN_COLOUR_BLIND = _SIXTEEN._replace(
     accent=Ink("bright_magenta"),
     teams=(
         Team("bright_yellow", "yellow", "black", "bright_yellow"),
@@ -152,7 +147,7 @@ def palette_for(look: Look) -> Palette:
     if look.depth is Depth.NONE:
         return _PLAIN
     rich, sixteen = _BY_NAME[look.palette]
-    return sixteen if look.depth is Depth.SIXTEEN else replace(rich, toned=look.depth is Depth.TRUE)
+    return sixteen if look.depth is Depth.SIXTEEN else rich._replace(toned=look.depth is Depth.TRUE)
 
 
 def _channels(colour: str) -> bytes:

@@ -68,7 +68,8 @@ def reader(start, games):
         data = "".join(texts * copies).encode()
         seconds = best_seconds(lambda data=data: [write_json(game) for game in read_games(data)])
         print(
-            f"SGF to JSON, {len(texts) * copies} games of 60 moves: {len(texts) * copies / seconds:,.0f} a second"
+            f"SGF to JSON, {len(texts) * copies} games of 60 moves: "
+            f"{len(texts) * copies / seconds:,.0f} a second"
         )
 
 
@@ -85,7 +86,8 @@ def search(start, games):
     seconds = time.perf_counter() - started
     outside = 1 - searcher.network_seconds / seconds
     print(
-        f"search: {searcher.evaluations / seconds:,.0f} evaluations a second, {outside:.0%} outside the network"
+        f"search: {searcher.evaluations / seconds:,.0f} evaluations a second, "
+        f"{outside:.0%} outside the network"
     )
 
 

@@ -56,7 +56,8 @@ async def measure(label, clients, senders, memory):
     )
     delays = [delay for each in await asyncio.gather(*typists) for delay in each]
     print(
-        f"{label}: median {median(delays):.1f} ms, 99th percentile {quantiles(delays, n=100)[98]:.1f} ms "
+        f"{label}: median {median(delays):.1f} ms, "
+        f"99th percentile {quantiles(delays, n=100)[98]:.1f} ms "
         f"({len(delays)} keys), {memory() / 1e6:.0f} MB",
         flush=True,
     )

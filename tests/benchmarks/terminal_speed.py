@@ -3,7 +3,10 @@
 python -m tests.benchmarks.terminal_speed        (needs the bench extra)
 """
 
+import compileall
+import os
 import random
+import select
 import sys
 import tempfile
 import time
@@ -12,6 +15,7 @@ from statistics import median
 
 import psutil
 
+import hex_tui
 from hex_tui.engine import new_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
@@ -34,11 +38,14 @@ def megabytes(process):
 
 
 def arrival_of(terminal, text):
-    while True:
-        data, arrived = terminal.read(30)
-        assert data, terminal.text
-        if text in terminal.text:
-            return arrived
+    """When these bytes arrive. The emulator is slow, so it is fed only afterwards."""
+    data = b""
+    while text.encode() not in data:
+        assert select.select([terminal.master], [], [], 30)[0], data
+        data += os.read(terminal.master, 1 << 16)
+    arrived = time.perf_counter()
+    terminal.stream.feed(data)
+    return arrived
 
 
 def press(terminal, keys):
@@ -52,7 +59,8 @@ def press(terminal, keys):
 
 def summary(samples):
     times, sizes = zip(*samples)
-    return f"{median(sizes):4.0f} B median, {max(sizes):4} max, {median(times):4.1f} ms (n={len(times)})"
+    size = f"{median(sizes):4.0f} B median, {max(sizes):4} at most"
+    return f"{size}, {median(times):4.1f} ms (n={len(times)})"
 
 
 def play(size, terminal_size):
@@ -109,17 +117,13 @@ def launch():
         baseline = median(seconds for seconds, _ in results["empty Textual app"])
         for name, samples in results.items():
             seconds, memory = map(median, zip(*samples))
-            print(
-                f"{name}: {1000 * seconds:.0f} ms, {seconds / baseline:.2f}x, {memory:.1f} MB (n={LAUNCHES})"
-            )
+            print(f"{name}: {1000 * seconds:.0f} ms, {seconds / baseline:.2f}x, {memory:.1f} MB")
         with Terminal(HEX_TUI, used) as terminal:
             terminal.wait_for("quit")
             terminal.settle()
             sent = time.perf_counter()
             terminal.send("g")
-            print(
-                f"library of 5,000 opens in {1000 * (arrival_of(terminal, 'of 5,000') - sent):.0f} ms"
-            )
+            print(f"library opens in {1000 * (arrival_of(terminal, 'of 5,000') - sent):.0f} ms")
 
 
 def against_the_computer():
@@ -128,7 +132,7 @@ def against_the_computer():
     with tempfile.TemporaryDirectory() as home:
         for _ in range(5):
             with Terminal([*HEX_TUI, *flags, "3"], home) as terminal:
-                firsts.append(arrival_of(terminal, "move 2") - terminal.started)
+                firsts.append(arrival_of(terminal, "Blue to move") - terminal.started)
         with Terminal([*HEX_TUI, *flags, "8"], home) as terminal:
             for cell in ("c3", "h4", "d8", "i9", "j2", "b10"):
                 terminal.wait_for("Blue to move")
@@ -138,12 +142,12 @@ def against_the_computer():
             (worker,) = psutil.Process(terminal.process.pid).children()
             memory = megabytes(terminal.process) + megabytes(worker)
     print(f"level 3 has moved {median(firsts):.2f} s after launch (n=5)")
-    print(
-        f"while level 8 thinks: {summary(keys)}, worst {max(keys)[0]:.1f} ms; {memory:.0f} MB in all"
-    )
+    print(f"level 8 thinking: {summary(keys)}, worst {max(keys)[0]:.1f} ms; {memory:.0f} MB")
 
 
 if __name__ == "__main__":
+    # As installing does, and as Textual has had done.
+    compileall.compile_dir(Path(hex_tui.__file__).parent, quiet=1)
     launch()
     for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
         play(board, window)

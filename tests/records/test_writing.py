@@ -118,8 +118,8 @@ def test_mangled_records_raise_only_our_error(record, write, chance):
         data = bytearray(write(record).encode())
     except Inexpressible:
         data = bytearray(write_sgf(record).encode())
-    junk = [b"", b"(", b")", b";", b"[", b"]", b"\\", b"\xff", b"\0", b"9", b"-", b":", b"AB[a1]",
-            b"PL[G]", b";W[swap]", b";HXG[a1]", b";B[pass]", b"AE[a1:c3]", b" pass ", b":s"]  # fmt: skip
+    junk = [b"", b" pass ", *b"( ) ; [ ] \\ \xff \0 9 - : :s".split()]
+    junk += b"AB[a1] PL[G] ;W[swap] ;HXG[a1] ;B[pass] AE[a1:c3]".split()
     for _ in range(chance.randint(1, 4)):
         at = chance.randrange(len(data))
         data[at : at + chance.randint(0, 2)] = chance.choice(junk)

@@ -1,7 +1,7 @@
 """What each cell shows: letters and marks first, so that colour is never the only signal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from hex_tui.engine import Cell, Colour, GameState
@@ -19,12 +19,11 @@ class Note(NamedTuple):
     urgent: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(NamedTuple):
     state: GameState
     cursor: Cell | None = None
     hover: Cell | None = None
-    notes: Mapping[Cell, Note] = field(default_factory=dict)
+    notes: Mapping[Cell, Note] = MappingProxyType({})
 
 
 class Face(NamedTuple):
@@ -78,11 +77,14 @@ def face_of(cell: Cell, scene: Scene, palette: Palette, scale: Scale) -> Face:
         mover = state.to_move
         ink = (palette.text if mover is None else palette.player(mover)).strong()
         if stone is None and mover is not None and scale.kind is Kind.FILLED:
-            team = palette.teams[mover]
-            body = palette.text.strong().on(team.cursor)
-            glyphs = {at: (character, body) for at, (character, _) in glyphs.items()}
-            ink = body
-        enclose("[]", body if stone is not None else ink.on(body.fill))
+            ink = palette.text.strong().on(palette.teams[mover].cursor)
+            glyphs = {at: (character, ink) for at, (character, _) in glyphs.items()}
+            # Tinting the whole of a large hexagon would cost too many bytes a key.
+            if scale.height <= 2:
+                body = ink
+        else:
+            ink = body if stone is not None else ink.on(body.fill)
+        enclose("[]", ink)
     return Face(body, tuple((at, character, ink) for at, (character, ink) in glyphs.items()))
 
 

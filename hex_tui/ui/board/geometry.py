@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from hex_tui.engine import Board, Cell, Colour
@@ -100,17 +101,19 @@ class Geometry:
 
     def _write(self, x: int, y: int, text: str, slot: Slot) -> None:
         for at, character in enumerate(text, x):
-            self._slots[at, y] = slot._replace(character=character)
+            self._slots[at, y] = Slot(character, *slot[1:])
 
     def _labels(self) -> Iterator[tuple[int, Cell, Cell, str, Slot]]:
         """(direction, end cell, the position beyond it, text, slot) for both ends of every line.
 
         On a hexagon a row and a column can want one position; the later of them keeps it.
         """
+        sides = reduce(or_, (mask for pair in self.board.sides for mask in pair))
+        rim = [(cell, self._around(cell)) for cell in self.board.cells_in(sides)]
         for direction in (4, 3, 0, 1):
             is_column = (direction in (1, 4)) != self.turned
-            for cell in self.board.cells:
-                beyond = self._around(cell)[direction]
+            for cell, around in rim:
+                beyond = around[direction]
                 if (side := self.board.side_beyond(beyond)) is not None:
                     text = str(cell)[0] if is_column else str(cell)[1:]
                     yield direction, cell, beyond, text, Slot(side=side, is_label=True)
@@ -135,7 +138,7 @@ class Geometry:
             _, _, _, west, north_west, north_east = self._around(cell)
             for offset in range(-half, half):
                 eighths = round(8 * (1 - abs(offset) / half))
-                upper = cell if offset == 0 else north_west if offset < 0 else north_east
+                upper = cell if eighths == 8 else north_west if offset < 0 else north_east
                 lower = cell if eighths else upper
                 put(x + offset, y - above - 1, _LOWER_EIGHTHS[eighths % 8], upper, lower)
                 for line in range(y - above, y - above + height - 1):

@@ -1,7 +1,6 @@
 """Chooses the largest drawing that fits, and finds room for the panel and the messages."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from hex_tui.engine import Board
@@ -33,8 +32,7 @@ class Needs(NamedTuple):
     wide_cells: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
+class Layout(NamedTuple):
     """`board` is smaller than the geometry when the view has to follow the cursor."""
 
     geometry: Geometry
@@ -58,7 +56,8 @@ def lay_out(board: Board, look: Look, needs: Needs, width: int, height: int) -> 
     for scale in _scales(look, needs):
         across, down = (board.rows, board.columns) if look.turned else (board.columns, board.rows)
         least_width = (across + (down - 1) // 2 - board.cut) * scale.width
-        if down * scale.height < height and least_width < width:
+        border = 3 if scale.kind is Kind.FILLED else 0
+        if down * scale.height + border < height and least_width < width:
             layout = _fit(geometry_for(board, scale, look.turned), needs, width, height)
             if layout:
                 return layout

@@ -1,7 +1,6 @@
 """A board with a cursor, a panel and a message bar: the frame of game, review and lesson."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from hex_tui.engine import Cell, GameState, HexError, OffBoard
@@ -186,14 +185,14 @@ class BoardScreen(BaseScreen):
         self.choose(cell)
 
     def _turn_view(self) -> None:
-        self.host.set_look(replace(self.host.look, turned=not self.host.look.turned))
+        self.host.set_look(self.host.look._replace(turned=not self.host.look.turned))
 
     def _next_palette(self) -> None:
         palette = _after(PALETTES, self.host.look.palette)
         self.message = f"Palette: {palette}."
-        self.host.set_look(replace(self.host.look, palette=palette))
+        self.host.set_look(self.host.look._replace(palette=palette))
 
     def _next_drawing(self) -> None:
         drawing = _after(DRAWINGS, self.host.look.drawing)
         self.message = f"Board: {drawing}, where it fits."
-        self.host.set_look(replace(self.host.look, drawing=drawing))
+        self.host.set_look(self.host.look._replace(drawing=drawing))

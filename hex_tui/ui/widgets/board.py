@@ -22,10 +22,12 @@ class BoardWidget(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self._corner = (0, 0)
+        self._in_use: tuple[Layout, Palette] | None = None
 
     def use(self, layout: Layout, palette: Palette) -> None:
         self.place(layout.board, palette.background)
-        self.drawing = Drawing(layout.geometry, palette)
+        if self._in_use != (layout, palette):
+            self._in_use, self.drawing = (layout, palette), Drawing(layout.geometry, palette)
 
     def show_scene(self, scene: Scene, focus: Cell) -> None:
         geometry, box = self.drawing.geometry, self.box

@@ -29,7 +29,10 @@ def move_list(
     across = max(1, min(width // _ENTRY_WIDTH, len(current.state.seating)))
     index = nodes.index(current) if current in nodes else 0
     rows = -(-len(nodes) // across)
-    first = max(0, min(index // across - height // 2, rows - height))
+    # Scroll in jumps, since scrolling rewrites every row.
+    jump = max(1, height // 2)
+    last_wanted = min(rows - 1, index // across + height // 4)
+    first = max(0, -(-(last_wanted - height + 1) // jump) * jump)
     lines = []
     for row in range(first, min(rows, first + height)):
         spans: Line = []
