@@ -24,7 +24,7 @@ class Tuning:
     exploration: float = 1.1
     # How much worse than its parent an untried move is taken to be.
     caution: float = 0.2
-    policy_temperature: float = 1.2
+    policy_temperature: float = 1.05
     batch: int = 10
 
 

@@ -12,7 +12,13 @@ from textual.message import Message
 from hex_tui.server.limits import Allowance, Limits
 from hex_tui.ui.app import HexApp
 from hex_tui.ui.look import Look
-from hex_tui.ui.textual_internals import ESCAPE_DELAY, InputDecoder, remote_driver, share_process
+from hex_tui.ui.textual_internals import (
+    ESCAPE_DELAY,
+    InputDecoder,
+    forget_closed_screens,
+    remote_driver,
+    share_process,
+)
 
 RESIZE_SECONDS = 0.1
 
@@ -54,6 +60,7 @@ class RemoteScreen:
                 screen.release()
             for timer in self._timers.values():
                 timer.cancel()
+            forget_closed_screens()
 
     def _begin(self, app: HexApp) -> None:
         early, self._early_input = self._early_input or [], None

@@ -10,7 +10,7 @@ from textual.driver import Driver
 from hex_tui.ui.look import Look
 from hex_tui.ui.painter import Painter
 from hex_tui.ui.palettes import Palette, palette_for
-from hex_tui.ui.textual_internals import PaintedApp
+from hex_tui.ui.textual_internals import PaintedApp, forget_closed_screens
 
 if TYPE_CHECKING:
     from hex_tui.ui.screens.base import BaseScreen
@@ -94,6 +94,7 @@ class HexApp(PaintedApp):
     def _pop(self) -> None:
         self.screens.pop().release()
         self.pop_screen()
+        forget_closed_screens()
 
     async def on_event(self, event: events.Event) -> None:
         # Textual queues input per widget, so a key typed ahead could reach a screen that is

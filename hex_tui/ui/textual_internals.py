@@ -13,6 +13,7 @@ from typing import Any, cast
 
 from rich.console import Console, RenderableType
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
+from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
@@ -62,6 +63,11 @@ class InputDecoder:
             # A sequence with an absurd number in it ends the parser's generator.
             self._parser = XTermParser()
         return messages
+
+
+def forget_closed_screens() -> None:
+    """A cache on a method of Textual's keeps the lines of the last 1,024 widgets alive."""
+    StylesCache.get_inner_outer.cache_clear()
 
 
 class _Painted(CompositorUpdate):

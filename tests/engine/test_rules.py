@@ -35,6 +35,11 @@ def test_the_example_in_the_package_runs():
     assert results.attempted and not results.failed
 
 
+def test_the_example_in_the_docs_runs():
+    results = doctest.testfile("../../docs/engine.md")
+    assert results.attempted and not results.failed
+
+
 def test_which_cells_touch():
     assert set(new_game().board.neighbours(Cell.parse("c3"))) == set(cells("b3 d3 c2 c4 d2 b4"))
 

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+from collections import Counter
 
 import asyncssh
 import pytest
@@ -136,6 +138,24 @@ async def test_a_stalled_client_is_skipped_and_then_repainted(home, caplog):
         channel.resume_writing()
         await bob.see("last a1")
         await bob.see("Swap?")
+
+
+async def test_a_closed_connection_leaves_no_app_or_lines_in_memory(home):
+    def census():
+        gc.collect()
+        return Counter(type(thing).__name__ for thing in gc.get_objects())
+
+    async with serving(home) as host:
+        counts = []
+        for _ in range(3):
+            guest = await visit(host.port, "ann", "join t")
+            await guest.see("cursor")
+            guest.type("q")
+            await guest.last_words()
+            guest.connection.close()
+            await until(lambda: not host.connections)
+            counts.append(census())
+        assert all(counts[2][name] <= counts[0][name] for name in ("HexApp", "Strip"))
 
 
 async def test_a_damaged_table_is_left_alone_and_two_servers_cannot_share(home, caplog):
