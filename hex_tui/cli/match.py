@@ -93,8 +93,6 @@ async def _play(
     finally:
         for entrant in entrants:
             entrant.player.close()
-        # Let the loop reap the engines.
-        await asyncio.sleep(0.05)
 
 
 def _report(first: Entrant, second: Entrant) -> None:

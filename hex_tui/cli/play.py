@@ -65,6 +65,11 @@ def _options(flags: argparse.Namespace) -> GameOptions:
 
 
 def run(arguments: list[str]) -> int:
+    if arguments and not arguments[0].startswith("-"):
+        from difflib import get_close_matches
+
+        near = get_close_matches(arguments[0], COMMANDS, n=1) or ["open SOURCE"]
+        raise UsageError(f"{arguments[0][:40]!r} is not a command; try hex-tui {near[0]}")
     flags = _parser().parse_args(arguments)
     record, path = _options(flags).start(), None
     by_lines = flags.plain or screen.is_dumb_terminal()

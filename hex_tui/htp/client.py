@@ -7,9 +7,12 @@ import os
 import shlex
 import shutil
 import signal
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from itertools import zip_longest
+from typing import IO
 
 from hex_tui.engine import SWAP, Cell, Colour, Concede, GameState, HexError, Move, parse_move
 from hex_tui.play.bot import PlayerFailed, Turn
@@ -48,6 +51,23 @@ def _die_with_parent() -> Callable[[], object] | None:
     return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
+def _exchange(process: "subprocess.Popen[bytes]", command: str) -> str | None:
+    """Blocks until the reply is whole. None if the engine has gone."""
+    assert process.stdin and process.stdout
+    reply = ""
+    with contextlib.suppress(OSError, ValueError):
+        process.stdin.write(f"{command}\n".encode())
+        process.stdin.flush()
+        while raw := process.stdout.readline(_LONGEST_REPLY):
+            line = raw.decode(errors="replace").strip()
+            if reply and not line:
+                return reply
+            # Some engines chatter on standard output between replies.
+            if reply or line.startswith(("=", "?")):
+                reply = f"{reply} {line}".strip()[:_LONGEST_REPLY]
+    return None
+
+
 class OutsideEngine:
     """A player. The protocol cannot interrupt a search, so cancelling ends the process, and the
     next turn starts another.
@@ -55,7 +75,8 @@ class OutsideEngine:
 
     def __init__(self, command: list[str], patience: float = DEFAULT_PATIENCE) -> None:
         self._command, self._patience = command, patience
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._complaints: IO[bytes] | None = None
         self._known: GameState | None = None
 
     async def choose(self, turn: Turn) -> Move:
@@ -73,20 +94,23 @@ class OutsideEngine:
 
     def close(self) -> None:
         process, self._process, self._known = self._process, None, None
-        if process and process.returncode is None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                if sys.platform == "win32":
-                    process.kill()
-                else:
-                    os.killpg(process.pid, signal.SIGKILL)
-        if process and process.stdin:
-            with contextlib.suppress(RuntimeError):
-                process.stdin.close()
+        if process is None:
+            return
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                process.kill()
+            elif process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        for file in (process.stdin, self._complaints):
+            with contextlib.suppress(OSError):
+                assert file
+                file.close()
 
     async def _generate(self, state: GameState, seconds_left: float | None) -> str:
         assert state.to_move is not None
         if self._process is None:
-            await self._start()
+            self._start()
         await self._show(state)
         with contextlib.suppress(_Refusal):
             await self._ask(f"param_game allow_swap {int(state.can_swap)}")
@@ -101,6 +125,8 @@ class OutsideEngine:
         self._known = None
         if reply.lower() == "resign":
             return Concede(state.to_move)
+        if reply.lower() == "pass":
+            raise PlayerFailed("the engine passed, which is illegal in Hex")
         try:
             move = SWAP if reply.lower() in ("swap-pieces", "swap-sides") else parse_move(reply)
             after = state.play(move)
@@ -109,18 +135,26 @@ class OutsideEngine:
         self._known = after if isinstance(move, Cell) else None
         return move
 
-    async def _start(self) -> None:
+    def _start(self) -> None:
         try:
-            self._process = await asyncio.create_subprocess_exec(
-                *self._command,
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=asyncio.subprocess.DEVNULL,
+            self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+            self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._complaints,
                 start_new_session=True,
                 preexec_fn=_die_with_parent(),
             )
         except OSError as error:
             raise PlayerFailed(f"the engine could not start: {error.strerror}") from None
+
+    def _obituary(self) -> PlayerFailed:
+        assert self._complaints
+        self._complaints.seek(max(0, self._complaints.seek(0, os.SEEK_END) - 1000))
+        last_line = self._complaints.read(1000).decode(errors="replace").strip().rpartition("\n")[2]
+        saying = f", saying {printable(last_line)[:200]!r}" * bool(last_line)
+        return PlayerFailed(f"the engine exited{saying}")
 
     async def _show(self, state: GameState) -> None:
         board, known = state.board, self._known
@@ -141,25 +175,10 @@ class OutsideEngine:
                     await self._ask(f"play {colour} {cell}")
 
     async def _ask(self, command: str) -> str:
-        process, reply = self._process, ""
-        assert process and process.stdin and process.stdout
-        try:
-            process.stdin.write(f"{command}\n".encode())
-            await process.stdin.drain()
-            while raw := await process.stdout.readline():
-                line = raw.decode(errors="replace").strip()
-                if reply and not line:
-                    break
-                # Some engines chatter on standard output between replies.
-                if reply or line.startswith(("=", "?")):
-                    reply = f"{reply} {line}".strip()[:_LONGEST_REPLY]
-                await asyncio.sleep(0)
-            else:
-                raise PlayerFailed("the engine exited")
-        except OSError:
-            raise PlayerFailed("the engine exited") from None
-        except ValueError:
-            raise PlayerFailed("the engine does not speak the protocol") from None
+        assert self._process
+        reply = await asyncio.to_thread(_exchange, self._process, command)
+        if reply is None:
+            raise self._obituary()
         text = printable(reply[1:]).strip()
         if reply.startswith("?"):
             raise _Refusal(f"the engine refused {command!r}: {text[:80]}")

@@ -30,9 +30,10 @@ def _number(word: str) -> float:
         number = float(word)
     except ValueError:
         number = math.nan
-    if not 0 <= number < math.inf:
+    if not math.isfinite(number):
         raise BadCommand(f"invalid number {word[:20]!r}")
-    return number
+    # A controller reports an overrun as negative time.
+    return max(0.0, number)
 
 
 class Engine:

@@ -42,7 +42,7 @@ def cells(names: str) -> tuple[Cell, ...]:
 def puzzle_from(entry: Entry) -> Puzzle:
     state, winning = _state(entry), cells(entry["winning"])
     mover = Colour[entry["to_move"].upper()]
-    count = "Only one move wins" if len(winning) == 1 else "Just two moves win"
+    count = "There is one winning move" if len(winning) == 1 else "There are two winning moves"
     text = (
         f"{mover.label} to play and win, {state.board.course(mover)}. {count}."
         " Find the way, and play it out to the end."

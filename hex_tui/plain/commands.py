@@ -29,6 +29,7 @@ help, quit"""
 class Commands:
     def __init__(self, table: Table, say: Callable[[str], None]) -> None:
         self.table, self.say = table, say
+        self._node = table.view.node
         self._simple: dict[str, Callable[[], None]] = {
             "undo": table.undo,
             "redo": table.redo,
@@ -65,10 +66,15 @@ class Commands:
             self._introduce(view)
         elif view.change is Change.UNDONE:
             self.say(f"Undone: back to move {view.state.moves_played + 1}.")
+        elif view.change is Change.REDONE:
+            path = view.node.path()
+            steps = (view._replace(node=node) for node in path[path.index(self._node) + 1 :])
+            self.say(" ".join(["Redone.", *map(words.last_move, steps)]).strip())
         elif view.change in (Change.PAUSED, Change.RESUMED):
-            self.say("Clocks paused." if view.paused else "Clocks running.")
+            self.say("Paused." if view.paused else "Resumed.")
         elif news := f"{words.last_move(view)} {words.departures(view)}".strip():
             self.say(news)
+        self._node = view.node
         self._say_turn(view)
 
     def _introduce(self, view: View) -> None:

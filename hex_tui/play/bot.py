@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from hex_tui.engine import HexError, IllegalMove, Move, Seat
+from hex_tui.engine import GameOver, HexError, IllegalMove, Move, Seat
 from hex_tui.play.match import Match, Stale
 from hex_tui.play.options import human_seats
 from hex_tui.play.table import Table
@@ -51,10 +51,8 @@ class Bots:
 
     def retry(self) -> None:
         """Ask again after a failure."""
-        if self.thinking or not self._players:
-            return
-        self._revision = None
-        self._follow(self._match.view)
+        if self._players and self._match.view.paused:
+            self._match.set_paused(False)
 
     def close(self) -> None:
         self._unsubscribe()
@@ -79,19 +77,19 @@ class Bots:
 
     async def _take_turn(self, seat: Seat, view: View) -> None:
         match, control = self._match, self._match.record.control
+        clocks = view.clocks
+        await asyncio.sleep(min(self.pace, clocks.banked[seat] / 200) if clocks else self.pace)
         turn = Turn(view.node)
-        if view.clocks and control:
-            turn = Turn(view.node, view.clocks.left(match.now())[seat], control.increment)
-        else:
-            await asyncio.sleep(self.pace)
+        if clocks and control:
+            turn = Turn(view.node, clocks.left(match.now())[seat], control.increment)
         try:
             move = await self._players[seat].choose(turn)
             self.thinking = None
             Table(match, [seat]).play(move, view.revision)
-        except Stale:
+        except (Stale, GameOver):
             pass
-        except IllegalMove as error:
-            self._on_failure(f"{view.names[seat]} made an illegal move: {error}")
-        except PlayerFailed as error:
+        except (IllegalMove, PlayerFailed) as error:
+            # Paused, the game is kept as it stands instead of being lost on time.
             self.thinking = None
+            match.set_paused(True)
             self._on_failure(f"{view.names[seat]} stopped: {error}")

@@ -41,7 +41,8 @@ class Match:
             self._clocks = Clocks(record.times or record.root.times)
         # Nobody should lose time while they find their place in a resumed game.
         state = record.current.state
-        self._paused = bool(record.control and state.moves_played and not state.outcome)
+        self._paused = bool(record.control and state.moves_played)
+        self._paused &= state.seat_to_move in human_seats(record)
         self._go_to(record.current, Change.STARTED)
 
     def subscribe(self, listener: Callable[[View], None]) -> Callable[[], None]:
@@ -80,7 +81,7 @@ class Match:
     def ask(self, seats: Seats, favour: Favour) -> None:
         """Do it now if nobody else has a say, or else put it to them."""
         self.check_clock()
-        if not seats:
+        if not seats and human_seats(self.record):
             raise Refused("you are only watching this game")
         action = self._plan(seats, favour)
         pending = self._request
@@ -119,7 +120,7 @@ class Match:
     def _plan(self, seats: Seats, favour: Favour) -> Callable[[], None]:
         """What granting the favour would do; raises `Refused` if it makes no sense now."""
         if favour is Favour.PAUSE:
-            if not self._clocks or self.view.state.outcome:
+            if (not self._clocks and seats) or self.view.state.outcome:
                 raise Refused("no clock is running")
             return lambda: self.set_paused(True)
         if favour is Favour.REMATCH:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from hex_tui.engine import Colour, Concede, GameOver, Move, Seat
 from hex_tui.play.match import Match, Refused
+from hex_tui.play.options import human_seats
 from hex_tui.play.view import Favour, View
 
 
@@ -26,6 +27,11 @@ class Table:
         return self.view.state.seat_to_move in self.seats
 
     @property
+    def has_a_say(self) -> bool:
+        """A player has, and so has whoever watches computers play each other."""
+        return bool(self.seats) or not human_seats(self.match.record)
+
+    @property
     def must_answer(self) -> bool:
         request = self.view.request
         return bool(request and request.waiting_for & self.seats)
@@ -46,7 +52,7 @@ class Table:
         self.match.answer(self.seats, agreed)
 
     def toggle_pause(self) -> None:
-        if self.view.paused and self.seats:
+        if self.view.paused and self.has_a_say:
             self.match.set_paused(False)
         else:
             self.match.ask(self.seats, Favour.PAUSE)

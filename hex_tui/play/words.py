@@ -38,7 +38,11 @@ def result(view: View) -> str:
 
 
 def score(view: View) -> str:
-    return "Score: " + ", ".join(f"{n} {points}" for n, points in zip(view.names, view.score)) + "."
+    return (
+        "Score: "
+        + ", ".join(f"{n} has {points}" for n, points in zip(view.names, view.score))
+        + "."
+    )
 
 
 def swap_news(view: View) -> str:

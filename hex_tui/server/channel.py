@@ -20,9 +20,7 @@ from hex_tui.ui.look import Look, colour_depth
 from hex_tui.ui.screens.dialog import Notice
 from hex_tui.ui.textual_internals import LEAVE_SCREEN
 
-USAGE = (
-    "the commands are: join NAME [CODE], sgf NAME, or none for the lobby; add --ascii if need be"
-)
+USAGE = "the commands are: join NAME [CODE], sgf NAME [all], or none for the lobby"
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +52,11 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
         try:
             match [word for word in words if word != "--ascii"]:
                 case ["sgf", name]:
-                    self._write(write_sgf(self._hall.find(name).match.record))
+                    self._write(self._hall.find(name).latest_game())
+                    self._channel.exit(0)
+                case ["sgf", name, "all"]:
+                    table = self._hall.find(name)
+                    self._write("".join([*table.earlier_games, write_sgf(table.match.record)]))
                     self._channel.exit(0)
                 case []:
                     self._open_screen(self._identify(), None, ascii_only)
@@ -102,7 +104,7 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
             await screen.run()
         finally:
             self.screen = None
-            self._write(LEAVE_SCREEN)
+            self._write(LEAVE_SCREEN + screen.app.parting_words.replace("\n", "\r\n"))
             self._finish(screen.farewell)
             self._on_end(self)
 

@@ -32,6 +32,13 @@ class HostedGameScreen(AssistedGameScreen):
     def _holds_by_code(self) -> bool:
         return any(self.hosted.owners[seat].startswith("code:") for seat in self.table.seats)
 
+    def on_mount(self) -> None:
+        if self._holds_by_code:
+            command = f"join {self.hosted.name} {self.guest.code}"
+            self.host.parting_words = (
+                f"To return, add this to ssh -t: {command}\n"
+            )
+
     def release(self) -> None:
         was_seated = not self.released
         super().release()
@@ -58,7 +65,7 @@ class HostedGameScreen(AssistedGameScreen):
         if usual := super().standing_message():
             return usual
         if not self.table.seats:
-            return f"You are watching table {name}."
+            return f"You are watching table {name}." + " Lost your seat? Press J." * bool(view.away)
         news = []
         if self.hosted.free_seats:
             news.append(f"Waiting for a player to join {name}.")

@@ -22,6 +22,7 @@ from hex_tui.server.guests import Guest, checked_table_name
 FORMAT_VERSION = 1
 # Endless takebacks could grow a record without bound; past this it keeps only the line played.
 MOST_NODES = 2000
+EARLIER_GAMES = 20
 RETRY_SECONDS = 3
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,10 @@ class HostedTable:
         self.last_used = time.time()
         self.visitors = 0
         self._present: Counter[Seat] = Counter()
+        # Seats that were away during a pause. The clocks cannot restart until they are back.
+        self._awaited: set[Seat] = set()
+        self._record = record
+        self.earlier_games: list[str] = []
         self._on_change = on_change
         self._bots = Bots(self.match, players, self._computer_failed)
         self._unsubscribe = self.match.subscribe(self._follow)
@@ -65,9 +70,10 @@ class HostedTable:
         if seat not in self.owners:
             self.owners[seat] = guest.claims[0]
             names[seat] = guest.name if guest.name not in names else f"{guest.name} {seat + 1}"
-            if self.match.view.paused and not self.free_seats:
+            if self.match.view.paused and not self.free_seats and not self._awaited:
                 self.match.set_paused(False)
         self._present[seat] += 1
+        self._awaited.discard(seat)
         self._publish_presence(tuple(names))
         return Table(self.match, [seat])
 
@@ -76,6 +82,12 @@ class HostedTable:
         own, names = self.seats_of(guest), self.match.record.names
         by_name = [seat for seat in own if names[seat] == guest.name]
         unattended = [seat for seat in own if not self._present[seat]]
+        # Probably someone who has yet to type their code, so leave the free seat to their friend.
+        coded = (seat for seat, owner in self.owners.items() if owner.startswith("code:"))
+        if not (own or guest.key) and any(
+            names[s] == guest.name and not self._present[s] for s in coded
+        ):
+            return None
         return next(iter([*by_name, *unattended, *self.free_seats, *own]), None)
 
     def depart(self, table: Table) -> None:
@@ -95,7 +107,12 @@ class HostedTable:
 
     def _follow(self, view: View) -> None:
         self.last_used = time.time()
-        if self.free_seats and view.clocks and view.clocks.running is not None:
+        if self.match.record is not self._record:
+            self.earlier_games = [*self.earlier_games, write_sgf(self._record)][-EARLIER_GAMES:]
+            self._record = self.match.record
+        if view.paused:
+            self._awaited |= view.away
+        elif view.clocks and view.clocks.running is not None and (self.free_seats or self._awaited):
             asyncio.get_running_loop().call_soon(self._wait_for_players)
         if view.revision % 100 == 0 and sum(1 for _ in self.match.record.root.walk()) > MOST_NODES:
             for node in view.node.end().path()[1:]:
@@ -104,7 +121,7 @@ class HostedTable:
         self._on_change(self)
 
     def _wait_for_players(self) -> None:
-        if self.free_seats and not self.match.view.paused:
+        if (self.free_seats or self._awaited) and not self.match.view.paused:
             self.match.set_paused(True)
 
     def _computer_failed(self, problem: str) -> None:
@@ -114,9 +131,16 @@ class HostedTable:
     def stored(self) -> str:
         self.match.bank_time()
         owners = {str(seat + 1): owner for seat, owner in self.owners.items()}
-        sgf = write_sgf(self.match.record)
-        return json.dumps(
-            {"version": FORMAT_VERSION, "name": self.name, "owners": owners, "sgf": sgf}
+        games = {"sgf": write_sgf(self.match.record), "earlier": self.earlier_games}
+        return json.dumps({"version": FORMAT_VERSION, "name": self.name, "owners": owners, **games})
+
+    def latest_game(self) -> str:
+        """As SGF. Until a rematch has a move, that is the game just finished."""
+        record = self.match.record
+        return (
+            self.earlier_games[-1]
+            if self.earlier_games and not record.root.children
+            else write_sgf(record)
         )
 
     @classmethod
@@ -130,10 +154,11 @@ class HostedTable:
                 raise RecordError("it is from a newer hex-tui")
             name, record = checked_table_name(stored["name"]), read_game(str(stored["sgf"]))
             owners = {Seat(int(seat) - 1): str(owner) for seat, owner in stored["owners"].items()}
+            earlier = list(map(str, stored["earlier"]))
         except (ValueError, LookupError, TypeError, AttributeError):
             raise RecordError("it is damaged") from None
         table = cls(name, record, players, lambda _: None)
-        table.owners = owners
+        table.owners, table.earlier_games, table._awaited = owners, earlier, set(owners)
         table._publish_presence()
         table._on_change = on_change
         return table

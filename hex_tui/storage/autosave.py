@@ -28,7 +28,7 @@ class Autosave:
         self.save()
 
     def save(self) -> None:
-        if self._record.root.children or self._record.root.setup:
+        if self._record.root.children or self._record.root.setup or any(self._record.score):
             self.path = self.path or self._library.new_path()
             self._writer.write(self.path, write_sgf(self._record))
 

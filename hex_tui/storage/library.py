@@ -51,7 +51,7 @@ class Resumed(NamedTuple):
     def message(self) -> str:
         if self.path is None:
             return "Resumed a copy of your game, which is also open elsewhere."
-        return "Resumed your game." + " The clocks wait for a move." * bool(self.record.control)
+        return "Resumed your game."
 
 
 class Library:

@@ -39,6 +39,8 @@ class HexApp(PaintedApp):
         self._on_look_changed = on_look
         self._mounting: list[Awaitable[object]] = []
         self._leaving = False
+        # Printed on the ordinary screen after the app has ended.
+        self.parting_words = ""
         # Ours, bottom first. Beneath them lies Textual's blank default screen.
         self.screens: list[BaseScreen] = []
 
@@ -50,6 +52,9 @@ class HexApp(PaintedApp):
         self._start(self)
 
     def open(self, screen: "BaseScreen") -> None:
+        if not screen.is_modal:
+            for beneath in self.screens:
+                beneath.hidden()
         self.screens.append(screen)
         self._mounting.append(self.push_screen(screen))
 
@@ -108,6 +113,7 @@ class HexApp(PaintedApp):
                 await asyncio.sleep(0)
             return
         if isinstance(event, events.Resize):
+            self.painter.forget(event.size)
             self.repaint()
         await super().on_event(event)
 

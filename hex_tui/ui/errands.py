@@ -88,11 +88,17 @@ def show_link(app: HexApp, record: Record) -> None:
     app.open(LinkDialog(write_link(record)))
 
 
-def sharing_commands(screen: BaseScreen, desk: Desk, record: Callable[[], Record]) -> list[Command]:
+def sharing_commands(
+    screen: BaseScreen,
+    desk: Desk,
+    record: Callable[[], Record],
+    on_saved: Callable[[], None] = lambda: None,
+) -> list[Command]:
     def save_copy() -> None:
         from hex_tui.storage.sources import export
 
         path = export(record(), (Path(), desk.home / "exports"))
+        on_saved()
         screen.host.open(Notice("Saved a copy", str(path), 78))
 
     return [

@@ -4,6 +4,7 @@ Everything on screen passes through here, so this is also where ASCII and colour
 enforced. Rich cannot do it: a `Style` remembers the first depth it was rendered for.
 """
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -77,18 +78,24 @@ class Painter:
         self._depth = depth
         self._ascii_only = ascii_only
         self._lines: dict[int, tuple[list[str], list[_Pen | None]]] = {}
+        self._width = self._height = sys.maxsize
         self._output: list[str] = []
         self._pen = _Pen()
         self._position: tuple[int, int] | None = None
 
-    def forget(self) -> None:
-        """Assume nothing about what the terminal shows."""
+    def forget(self, size: tuple[int, int] | None = None) -> None:
+        """Assume nothing about what the terminal shows, and perhaps take its new size."""
         self._lines.clear()
+        self._width, self._height = size or (self._width, self._height)
 
     def draw(self, x: int, y: int, segments: Iterable[Segment]) -> None:
+        # A frame laid out before a resize would pile up on the last line and column.
+        if y >= self._height:
+            return
         shown, pens = self._lines.setdefault(y, ([], []))
         for text, style, _ in segments:
             columns = _columns(to_ascii(text) if self._ascii_only else text)
+            columns = columns[: max(0, self._width - x)]
             pen, end = _pen(style, self._depth), x + len(columns)
             if end > len(shown):
                 pens += [None] * (end - len(shown))

@@ -24,6 +24,14 @@ def test_a_whole_game_typed_before_the_first_frame(home):
         assert terminal.wait_for_exit() == 0 and terminal.restored
 
 
+def test_shrinking_leaves_the_same_screen_as_starting_small(home):
+    with hex_tui(home, "--no-swap") as shrunk, hex_tui(home, "--no-swap", size=(80, 23)) as small:
+        shrunk.wait_for("q quit")
+        small.wait_for("q quit")
+        shrunk.resize((80, 23))
+        shrunk.wait_until(lambda: small.read(0) and shrunk.text == small.text)
+
+
 def test_moves_are_cheap_and_clicks_work(home):
     with hex_tui(home, "--no-swap", COLORTERM="truecolor") as terminal:
         terminal.wait_for("q quit")

@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+from hex_tui.play.options import GameOptions
 from hex_tui.records.reading import read_game
+from hex_tui.records.tree import TimeControl
 from tests.helpers import eventually
 from tests.server.harness import connect, new_key, serving, two_players, until, visit
 from tests.terminal import HEX_TUI, Terminal
@@ -39,6 +41,9 @@ async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
         await ann.see("rematch.")
         ann.type("y")
         await eve.see("bob opens")
+        async with connect(host.port, "anyone") as connection:
+            assert "RE[B+]" in (await connection.run("sgf t")).stdout
+            assert (await connection.run("sgf t all")).stdout.count("GM[11]") == 2
         assert not host.hall.pool.workers
 
 
@@ -97,6 +102,23 @@ async def test_two_people_who_share_a_key_get_a_seat_each(home):
     async with serving(home) as host:
         ann, _ = await two_players(host.port, [new_key()] * 2)
         await ann.see("You are Red")
+
+
+async def test_after_a_restart_the_clocks_wait_for_everyone(home):
+    keys, rules = (new_key(), new_key()), GameOptions(swap=False, control=TimeControl(600))
+    async with serving(home, rules=rules) as host:
+        ann, bob = await two_players(host.port, keys)
+        ann.type("/a1\r")
+        await bob.see("last a1")
+    async with serving(home) as host:
+        match = host.hall.find("t").match
+        match.set_paused(False)
+        await until(lambda: match.view.paused)
+        for name, key in zip(("ann", "bob"), keys):
+            guest = await visit(host.port, name, "join t", key)
+            await guest.see("paused")
+        guest.type("p")
+        await until(lambda: match.view.clocks.running is not None)
 
 
 def start_server():

@@ -19,7 +19,7 @@ async def test_a_whole_game_by_keys_and_a_rematch():
         await player.pilot.press("h", "enter", "down", "j", "right", "enter")
         assert "Red wins: Ann" in player.text and "*R*" in player.text
         await player.type("m")
-        assert player.state.seat_to_move is Seat.TWO and "Ann 1, Bo 0" in player.text
+        assert player.state.seat_to_move is Seat.TWO and "Ann has 1, Bo has 0" in player.text
 
 
 async def test_a_whole_game_by_pilot_clicks():
@@ -65,6 +65,18 @@ async def test_playing_on_from_the_swap_prompt(key):
     async with game() as player:
         await player.type("\r" + key)
         assert not player.screen.is_modal and player.state.moves_played == 1
+
+
+async def test_redo_crosses_the_swap_prompt():
+    async with game() as player:
+        await player.type(typed("c3") + "y" + typed("b2") + "uuurrr")
+        assert player.state.swapped and player.state.moves_played == 3
+
+
+async def test_the_clocks_stop_while_another_screen_is_open():
+    async with game(swap=False, control=TimeControl(600)) as player:
+        await player.type("\rg")
+        assert player.app.screens[0].table.view.clocks.running is None
 
 
 async def test_the_swap_by_a_click_says_the_colours_changed_hands():

@@ -34,6 +34,8 @@ async def test_variations_do_not_lose_the_main_line():
         await player.type(LEFT + typed("k11 k10") + "m>")
         assert str(player.state.last_cell) == "h8"
         assert len(player.screen.line[2].children) == 3
+        await player.type("q")
+        assert "not saved" in player.text
 
 
 async def test_playing_on_from_a_position(home):
@@ -64,7 +66,7 @@ async def test_the_library_reads_only_what_it_shows(home, monkeypatch):
     monkeypatch.setattr(SavedGame, "read", lambda self: reads.append(self) or read(self))
     async with game() as player:
         await player.type("g")
-        assert "1 of 300" in player.text and "5x5 standard move 2" in player.text
+        assert "1 of 300" in player.text and "5x5 standard 2 moves" in player.text
         assert len(reads) <= 12
         await player.type("d\r" + "dy")
         assert len(saved_games(home)) == 299

@@ -124,7 +124,7 @@ class Geometry:
         half = width // 2
         drawn = {near for cell in self.board.cells for near in cell.around()}
         above = (height - 2) // 2
-        rows = [self.centre(cell)[1] for cell in self.board.cells]
+        rows = sorted(self.centre(cell)[1] for cell in self.board.cells)
         # The border is cut flat, one line beyond the slopes of the first and last rows.
         top, bottom = min(rows) - above - 2, max(rows) - above + height
 
@@ -144,8 +144,10 @@ class Geometry:
                 for line in range(y - above, y - above + height - 1):
                     wall = offset == -half
                     put(x + offset, line, "▌" if wall else " ", cell, west if wall else cell)
-        for _, _, beyond, text, slot in self._labels():
+        for _, cell, beyond, text, slot in self._labels():
             x, y = self.centre(beyond)
+            if not rows[0] <= y <= rows[-1]:
+                x = self.centre(cell)[0]
             self._write(x - 1, min(bottom, max(top, y)), f"{text:>2}", slot._replace(area=beyond))
 
     def _rule(self) -> None:

@@ -6,15 +6,19 @@ from hex_tui.engine.links import intrusions, links
 from hex_tui.records.tree import Node, Special
 from hex_tui.ui.board.faces import Note
 
-LINKS_LEGEND = "Small letters mark the gaps of bridges and edge links; + serves both players."
+LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
 
 
 def link_notes(state: GameState) -> dict[Cell, Note]:
     notes: dict[Cell, Note] = {}
-    for link in links(state):
-        for gap in link.gaps:
-            shared = gap in notes and notes[gap].colour is not link.colour
-            notes[gap] = Note("+") if shared else Note(link.colour.letter.lower(), link.colour)
+    # Wide edge templates first and faintly, so that bridges stand out over them.
+    for link in sorted(links(state), key=lambda link: -len(link.gaps)):
+        letter = link.colour.letter.lower() if len(link.gaps) == 2 else ":"
+        for gap in (gap for gap in link.gaps if gap not in state.rules.weights):
+            shared = (
+                gap in notes and notes[gap].text != ":" and notes[gap].colour is not link.colour
+            )
+            notes[gap] = Note("+") if shared else Note(letter, link.colour)
     for link in intrusions(state):
         notes.update(dict.fromkeys(link.gaps, Note("!", link.colour, len(link.gaps) == 1)))
     return notes

@@ -94,6 +94,9 @@ class BaseScreen(Screen[None]):
     def close(self) -> None:
         self.host.close(self)
 
+    def hidden(self) -> None:
+        """Called when another screen is about to fill the terminal."""
+
     def uncovered(self) -> None:
         """Called when the screen above this one has closed."""
         self.redraw()

@@ -142,6 +142,5 @@ class Question(Notice):
     def commands(self) -> list[Command]:
         return [
             Command(("y", "Y"), self.closing(self.on_yes), self.answers[0]),
-            Command(("n", "N", "escape", "enter"), self.closing(self.on_no), self.answers[1]),
-            Command(("q",), self.host.leave),
+            Command(("n", "N", "escape", "enter", "q"), self.closing(self.on_no), self.answers[1]),
         ]

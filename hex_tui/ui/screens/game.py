@@ -29,6 +29,7 @@ class GameScreen(BoardScreen):
         super().__init__(self.status, state.last_cell or state.board.centre)
         self.table = table
         self._unseen: deque[View] = deque()
+        self._news = ""
         self._prompt: Dialog | None = None
         self._prompted_for: tuple[int, Request | None] | None = None
         self._swap_offered_at: int | None = None
@@ -52,16 +53,17 @@ class GameScreen(BoardScreen):
         table, view = self.table, self.table.view
         over, seated = view.state.outcome is not None, bool(table.seats)
         playing = seated and not over
+        can_pause = table.has_a_say and not over and (view.clocks or view.paused or not seated)
         pause = "resume" if view.paused else "pause"
         return [
             *self.cursor_commands(shown=playing),
-            Command(("m",), table.rematch, "rematch" * (over and seated), "rematch, at the end"),
+            Command(
+                ("m",), table.rematch, "rematch" * (over and table.has_a_say), "rematch, at the end"
+            ),
             Command(("u",), table.undo, "undo" * seated, "undo"),
             Command(("r",), table.redo, help="redo"),
             Command(("x",), self._ask_resign, help="resign"),
-            Command(
-                ("p",), table.toggle_pause, pause * bool(view.clocks and playing), "pause clocks"
-            ),
+            Command(("p",), table.toggle_pause, pause * bool(can_pause), "pause clocks"),
             *self.extra_commands(),
             *self.view_commands(),
             Command(("?", "f1"), self.show_help, "help", "this help"),
@@ -88,8 +90,9 @@ class GameScreen(BoardScreen):
             super().enter_name(name)
 
     def perform(self, action: Action) -> None:
+        self._news = ""
         super().perform(action)
-        if self._unseen:
+        if self._unseen or self.table.must_answer:
             self.catch_up()
 
     def uncovered(self) -> None:
@@ -136,7 +139,9 @@ class GameScreen(BoardScreen):
     def announce(self, view: View) -> None:
         state = view.state
         if view.change is Change.REFUSED:
-            self.message = "The request was declined."
+            self.message, self._swap_offered_at = "The request was declined.", None
+        elif view.change is Change.UNDONE:
+            self.message = ""
         elif view.change is Change.STARTED:
             self.cursor = state.board.centre
             self.message = f"Rematch: {view.names[state.seating[0]]} opens. {words.score(view)}"
@@ -144,7 +149,9 @@ class GameScreen(BoardScreen):
             self.message = ""
         elif view.change in (Change.MOVED, Change.REDONE):
             news = words.swap_news(view) if view.node.action == SWAP else words.departures(view)
-            self.message = news or self.message
+            # News outlasts a quick reply by the next player; a complaint does not.
+            if news or self.message != self._news:
+                self.message = self._news = news
         layout = self.arrangement
         scrolls = layout and layout.board[2:] != (layout.geometry.width, layout.geometry.height)
         if scrolls and view.change is Change.MOVED and state.last_cell:
@@ -173,7 +180,7 @@ class GameScreen(BoardScreen):
             if isinstance(self._prompt, SwapPrompt):
                 self._swap_offered_at = None
             self._prompt.withdraw()
-        if not self.on_top:
+        if not self.on_top or self.typed is not None:
             return
         if view.request and table.must_answer:
             self._prompt = self._consent_prompt(view.request)

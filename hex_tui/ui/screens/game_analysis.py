@@ -11,7 +11,7 @@ from hex_tui.play.bot import PlayerFailed
 from hex_tui.records.tree import Node
 from hex_tui.text import sentence
 from hex_tui.ui.screens.picker import Picker
-from hex_tui.ui.spans import Line, Span, wrap
+from hex_tui.ui.spans import Line, Span, spread, width_of, wrap
 from hex_tui.ui.widgets.chart import chance_chart
 
 
@@ -77,9 +77,15 @@ class GameAnalysisDialog(Picker):
             lambda at: self.closing(partial(self._go, line[at]))(),
         )
         title = "Turning points" if self._points else "No single move changed the outlook much."
+        end = f"move {line[-1].state.moves_played}"
         above = [
-            [Span("Red's winning chances, move by move (estimates)", palette.muted)],
+            [Span("Red's winning chances, move by move (estimates, unless proved)", palette.muted)],
             *chart,
+            spread(
+                [Span("      start", palette.muted)],
+                [Span(end, palette.muted)],
+                min(width, width_of(chart[-1])),
+            ),
             [Span(title, palette.text.strong())],
         ]
         self._lines_above = len(above)

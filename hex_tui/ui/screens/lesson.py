@@ -1,5 +1,6 @@
 """Lessons and puzzles on a live board."""
 
+import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -63,7 +64,9 @@ class LessonScreen(BoardScreen):
         self.unit = self.course.units[unit]
         self.step = self.unit.steps[step]
         self.attempt, self.feedback = Attempt(self.step), ""
-        self.cursor = self.attempt.state.board.centre
+        state = self.attempt.state
+        empty, centre = state.board.cells_in(state.empty_mask), state.board.centre
+        self.cursor = min(empty, key=lambda cell: math.dist(cell, centre), default=centre)
 
     @property
     def state(self) -> GameState:

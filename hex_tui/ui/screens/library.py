@@ -42,7 +42,7 @@ class GameListScreen(ListScreen):
         state = game.current.state
         names = " v ".join(clean_name(game.name_of(seat)) for seat in state.seating)
         result = (
-            f"move {state.moves_played}" if state.winner is None else f"{state.winner.label} won"
+            f"{state.moves_played} moves" if state.winner is None else f"{state.winner.label} won"
         )
         facts = (self.date(index), state.board.label, state.rules.variant.name, result)
         return names, " ".join(filter(None, facts))

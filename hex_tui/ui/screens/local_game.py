@@ -25,7 +25,6 @@ class LocalGameScreen(AssistedGameScreen):
         self.desk, self.message = desk, message
         self.autosave = Autosave(self.table.match, desk.library, desk.writer, path)
         self._bots: Bots | None = None
-        self._bot_failed = False
         if len(self.table.seats) == len(record.names):
             self.status.tips = ["n: play the computer"]
         if not desk.library.folder.exists():
@@ -46,10 +45,19 @@ class LocalGameScreen(AssistedGameScreen):
             self.autosave.close()
         super().release()
 
+    def hidden(self) -> None:
+        clocks = self.table.view.clocks
+        if clocks and clocks.running is not None:
+            self.table.match.set_paused(True)
+
+    def place(self, width: int, height: int) -> None:
+        super().place(width, height)
+        if self.arrangement is None:
+            self.hidden()
+
     def extra_commands(self) -> list[Command]:
         desk, over = self.desk, self.state.outcome is not None
         return [
-            Command(("R",), self._retry, "retry" * self._bot_failed),
             Command(("n",), self._offer_new_game, "new", "new game (person or computer)"),
             *self.assistance(),
             Command(("v",), self._review, "review" * over, "review this game"),
@@ -82,14 +90,12 @@ class LocalGameScreen(AssistedGameScreen):
         errands.open_review(self.host, self.desk, self.record.copy(), analyse)
 
     def _report_failure(self, problem: str) -> None:
-        self._bot_failed = True
-        text = f"{sentence(problem)} The game is kept."
+        text = f"{sentence(problem)} The game is kept, and paused."
         self.host.open(Question("No move came", text, ("try again", "not now"), self._retry))
         self.redraw()
 
     def _retry(self) -> None:
-        if self._bots and self._bot_failed:
-            self._bot_failed = False
+        if self._bots:
             self._bots.retry()
 
     def _offer_new_game(self) -> None:

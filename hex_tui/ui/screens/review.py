@@ -5,7 +5,7 @@ from functools import partial
 
 from hex_tui.ai.reports import Analysis, TurningPoint
 from hex_tui.desk import Desk
-from hex_tui.engine import Cell, GameOver, GameState, parse_move
+from hex_tui.engine import Cell, GameOver, GameState, Move, parse_move
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.match import Refused
 from hex_tui.records.tree import Node, Record
@@ -16,7 +16,7 @@ from hex_tui.ui.board.faces import Note
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.commands import Command
 from hex_tui.ui.screens.board_screen import BoardScreen
-from hex_tui.ui.screens.dialog import Notice
+from hex_tui.ui.screens.dialog import Notice, Question
 from hex_tui.ui.screens.game_analysis import GameAnalysisDialog, GameFindings
 from hex_tui.ui.screens.play_on import PlayOnDialog
 from hex_tui.ui.widgets.review_panel import ReviewPanel
@@ -35,6 +35,7 @@ class ReviewScreen(BoardScreen):
         # The line being followed: stepping back and forward again stays on it.
         self.line = record.current.end().path()
         self._shows = {"numbers": False, "links": False, "analysis": False}
+        self._has_unsaved = False
         self._analysis: Analysis | None = None
         self._findings: GameFindings | None = None
 
@@ -73,10 +74,10 @@ class ReviewScreen(BoardScreen):
             Command(("#",), partial(toggle, "numbers"), help="move numbers on the stones"),
             Command(("b",), partial(toggle, "links"), help="bridges and edge links"),
             Command(("C",), self._read_comment, help="read the whole comment"),
-            *errands.sharing_commands(self, self.desk, lambda: self.record),
+            *errands.sharing_commands(self, self.desk, lambda: self.record, self._note_saved),
             *self.view_commands(),
             Command(("?", "f1"), self.show_help, "help", "this help"),
-            Command(("q", "escape"), self.close, "close", "close the review"),
+            Command(("q", "escape"), self._leave, "close", "close the review"),
         ]
 
     def notes(self) -> Mapping[Cell, Note]:
@@ -134,10 +135,26 @@ class ReviewScreen(BoardScreen):
         self.perform(partial(self.step, steps))
 
     def choose(self, cell: Cell) -> None:
-        self.go(self.node.play(cell))
+        self._try(cell)
 
     def enter_name(self, name: str) -> None:
-        self.go(self.node.play(parse_move(name)))
+        self._try(parse_move(name))
+
+    def _try(self, move: Move) -> None:
+        known = len(self.node.children)
+        node = self.node.play(move)
+        self._has_unsaved |= len(self.node.children) > known
+        self.go(node)
+
+    def _note_saved(self) -> None:
+        self._has_unsaved = False
+
+    def _leave(self) -> None:
+        if self._has_unsaved:
+            text = "The moves you tried are not saved. If you stay, s saves a copy with them."
+            self.host.open(Question("Leave the review?", text, ("leave", "stay"), self.close))
+        else:
+            self.close()
 
     def paste(self, text: str) -> None:
         self.perform(partial(errands.open_pasted, self.host, self.desk, text))

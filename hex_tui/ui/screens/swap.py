@@ -39,6 +39,8 @@ class SwapPrompt(Dialog):
             Command(("n", "N", "escape", "enter"), self.closing(None), "play on"),
             Command(("u",), self.closing(game.table.undo)),
             Command(("/",), self.closing(partial(game.press, "/"))),
+            *[Command(("r",), self.closing(game.table.redo))] * bool(self.view.node.children),
+            Command(("x",), partial(game.press, "x")),
             Command(("p",), partial(game.press, "p")),
             Command(("?",), game.show_help),
             Command(("q",), partial(game.press, "q")),
