@@ -77,7 +77,7 @@ class Brain:
             if move := self._proved_move(state, after(share)):
                 return move
         if not strength.evaluations:
-            return self._loose_move(state, strength, root.value, gaps)
+            return self._loose_move(state, strength, root.value)
         root = self.search.run(state, strength.evaluations * 3 / 4, after(0.97))
         return self._direct_move(state, self.search.options(state, root), gaps)
 
@@ -109,13 +109,17 @@ class Brain:
             advice = self._general_choice(state, ranked)
             return Analysis(_mover(state), ranked[0].chance, tuple(ranked[:4]), advice=advice)
         while True:
+            spent = self.search.evaluations
             analysis = self._estimate(state, _until(time.monotonic() + span, finished))
-            nearly_over = abs(2 * analysis.chance - 1) > PROMISING or len(state.board.cells) <= 49
-            if nearly_over and not (state.can_swap or _is_opening(state)):
-                proof = self.solver.prove(state, _until(time.monotonic() + span, finished))
-                if proof:
+            cells = len(state.board.cells)
+            worth_proving = abs(2 * analysis.chance - 1) > PROMISING or cells <= 49
+            worth_proving &= not (state.can_swap or _is_opening(state))
+            if worth_proving:
+                # Up to 5x5 a proof always comes in a moment.
+                hurry = stop if cells <= 25 else _until(time.monotonic() + span, finished)
+                if proof := self.solver.prove(state, hurry):
                     return self._with_proof(analysis, proof)
-            if finished():
+            if finished() or not (worth_proving or self.search.evaluations > spent):
                 return analysis
             progress(analysis)
             span = min(1.0, span * 1.6)
@@ -188,16 +192,20 @@ class Brain:
         self._won = [*self._won[-15:], state.play(proof.move)]
         return proof.move
 
-    def _loose_move(self, state: GameState, strength: Level, value: float, gaps: int) -> Cell:
-        board = state.board
-        length, threats = _distance(state, _mover(state).rival)
-        if length == 1:
+    def _loose_move(self, state: GameState, strength: Level, value: float) -> Cell:
+        board, mover = state.board, _mover(state)
+        own_length, gaps = _distance(state, mover)
+        length, threats = _distance(state, mover.rival)
+        if length == 1 and not strength.creeps:
             return self.chance.choice(board.cells_in(threats))
         logits = self.search.network.judge(board, [position_of(state)])[0][0]
-        breadth = min(strength.breadth, max(2, state.empty_mask.bit_count() // 4))
-        likeliest = (-logits).argsort()[: min(breadth, state.empty_mask.bit_count())].tolist()
-        if value > DECIDED:
-            likeliest = [move for move in likeliest if gaps >> move & 1] or likeliest
+        choices = state.empty_mask
+        if value > DECIDED and own_length <= strength.finishing_reach + 3:
+            choices = gaps
+        elif strength.creeps:
+            choices = board.grow(state.masks[mover]) & choices or choices
+        breadth = min(strength.breadth, max(2, state.empty_mask.bit_count() // 2))
+        likeliest = [move for move in (-logits).argsort().tolist() if choices >> move & 1][:breadth]
         weights = softmax(logits[likeliest] / strength.temperature).tolist()
         return cell_of(board, self.chance.choices(likeliest, weights)[0])
 

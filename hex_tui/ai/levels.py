@@ -20,16 +20,18 @@ class Level:
     playouts: float
     # It looks for a proved win once it is within this many stones of connecting.
     finishing_reach: int
+    # Like a beginner, it plays beside its own stones and overlooks its rival's threats.
+    creeps: bool = False
 
 
 STRENGTHS = {
-    1: Level(0, 22, 6.0, 60, 2),
-    2: Level(0, 12, 3.2, 150, 3),
-    3: Level(0, 8, 2.0, 300, 4),
-    4: Level(0, 6, 1.25, 450, 5),
-    5: Level(0, 4, 0.6, 600, 6),
-    6: Level(14, 0, 0.0, 800, 99),
-    7: Level(140, 0, 0.0, 1100, 99),
+    1: Level(0, 48, 7.0, 60, 1, creeps=True),
+    2: Level(0, 26, 6.5, 150, 2),
+    3: Level(0, 14, 3.6, 300, 3),
+    4: Level(0, 9, 2.1, 450, 4),
+    5: Level(0, 4, 0.7, 600, 6),
+    6: Level(10, 0, 0.0, 800, 99),
+    7: Level(120, 0, 0.0, 1100, 99),
     8: Level(math.inf, 0, 0.0, math.inf, 99),
 }
 

@@ -35,9 +35,7 @@ class HostedGameScreen(AssistedGameScreen):
     def on_mount(self) -> None:
         if self._holds_by_code:
             command = f"join {self.hosted.name} {self.guest.code}"
-            self.host.parting_words = (
-                f"To return, add this to ssh -t: {command}\n"
-            )
+            self.host.parting_words = f"To return, add this to ssh -t: {command}\n"
 
     def release(self) -> None:
         was_seated = not self.released

@@ -16,6 +16,8 @@ RECENT_GAMES = 200
 
 SHELVED, COPY_OF = "HXSHELVED", "HXCOPYOF"
 
+# A property follows a `]` that is not escaped, as any inside a name or comment is.
+_RESULT, _SHELVED = (re.compile(rf"(?<!\\)\]{name}\[".encode()) for name in ("RE", SHELVED))
 _ORIGINAL = re.compile(rf"{COPY_OF}\[([^\]]*)\]".encode())
 
 
@@ -102,9 +104,9 @@ class Library:
                     data = file.read(1 << 20)
             except OSError:
                 data = b""
-            is_passed_over = os.fsencode(game.path.name) in superseded or SHELVED.encode() in data
+            is_passed_over = os.fsencode(game.path.name) in superseded or _SHELVED.search(data)
             superseded.update(_ORIGINAL.findall(data))
-            ended = b"]RE[" in data and b"HXHERE" not in data and data.rstrip().endswith(b")")
+            ended = _RESULT.search(data) and b"HXHERE" not in data and data.rstrip().endswith(b")")
             if is_passed_over or ended:
                 continue
             try:

@@ -57,8 +57,8 @@ def test_the_search_copes_with_every_stage_of_a_tiny_game(size):
         assert search.options(state, search.run(state, 40, never))[0].cell in state.legal_moves()
 
 
-@pytest.mark.parametrize("level", range(1, 8))
-def test_every_level_takes_a_win_and_blocks_a_loss(level):
+@pytest.mark.parametrize("level", range(2, 8))
+def test_every_level_above_the_first_takes_a_win_and_blocks_a_loss(level):
     stones = (cells("c1 c2 c4 c5"), cells("a3 b3 e1 a5"))
     assert Brain(1).choose(position(5, *stones), level, UNHURRIED) == Cell.parse("c3")
     threatened = position(5, cells("c1 c2 c3 c4"), cells("a3 b5 b4 e1"), Colour.BLUE)

@@ -91,6 +91,14 @@ def play(size, terminal_size):
         print(f"  cursor {summary(cursor_moves)}\n  stone  {summary(stones)}")
 
 
+def clock_ticks():
+    command = [*HEX_TUI, "--no-swap", "--clock", "5+0"]
+    with tempfile.TemporaryDirectory() as home, Terminal(command, home) as terminal:
+        terminal.send("\r")
+        terminal.wait_for("4:59")
+        print("bytes a clock tick:", *(len(terminal.read(2)[0]) for _ in range(3)))
+
+
 def fill_library(home, games):
     record = Record.starting_at(new_game())
     for state in random_game(record.root.state, 1)[1:61]:
@@ -151,4 +159,5 @@ if __name__ == "__main__":
     launch()
     for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
         play(board, window)
+    clock_ticks()
     against_the_computer()

@@ -2,6 +2,7 @@ import asyncio
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +120,15 @@ async def test_after_a_restart_the_clocks_wait_for_everyone(home):
             await guest.see("paused")
         guest.type("p")
         await until(lambda: match.view.clocks.running is not None)
+
+
+async def test_a_table_stored_in_format_1_opens(home):
+    shutil.copytree(Path(__file__).with_name("format_1"), home / "tables")
+    async with serving(home) as host:
+        bob = await visit(host.port, "bob", "join club abcdefghjkmn")
+        await bob.see("ann is away")
+        table = host.hall.find("club")
+        assert table.match.view.score == (1, 0) and "RE[B+]" in table.earlier_games[0]
 
 
 def start_server():

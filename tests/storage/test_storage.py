@@ -56,7 +56,7 @@ def test_a_game_resumes_with_names_clocks_and_redo_line(home):
 
 
 def test_finished_and_abandoned_games_are_kept_but_not_resumed(home):
-    oldest = Sitting(home, "a1").end(age=3)
+    oldest = Sitting(home, "a1", names=("]RE[B+]", "]HXSHELVED[]")).end(age=3)
     Sitting(home, "a1 b1 a2", size=2).end(age=2)
     abandoned = Sitting(home, "b2")
     abandoned.autosave.shelve()
