@@ -14,6 +14,8 @@ from hex_tui.records.tree import Record
 from hex_tui.solver import Solution, Solver
 
 DEFAULT_SECONDS = 300.0
+# Up to 7x7 the network costs more time than its better order saves.
+LARGEST_WITHOUT_NETWORK = 49
 
 
 def _position(record: Record) -> GameState:
@@ -48,7 +50,8 @@ def run(arguments: list[str]) -> int:
 
     def solve(record: Record) -> None:
         state, deadline = _position(record), time.monotonic() + flags.seconds
-        solution = Solver(move_priors).solve(state, lambda: time.monotonic() > deadline)
+        priors = move_priors if len(state.board.cells) > LARGEST_WITHOUT_NETWORK else None
+        solution = Solver(priors).solve(state, lambda: time.monotonic() > deadline)
         fields = {
             "to_move": colour_name(state.to_move),
             "winner": colour_name(solution.winner) if solution else None,
