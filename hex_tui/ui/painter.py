@@ -119,7 +119,9 @@ class Painter:
         return output
 
     def _write(self, x: int, y: int, columns: list[str], pen: _Pen) -> None:
-        if self._position != (x, y):
+        if self._position and self._position[1] == y and self._position[0] < x:
+            self._output.append(f"\x1b[{x - self._position[0]}C")
+        elif self._position != (x, y):
             self._output.append(f"\x1b[{y + 1};{x + 1}H")
         text, old, codes = "".join(columns), self._pen, []
         if pen.attributes != old.attributes:

@@ -146,11 +146,18 @@ def against_the_computer():
                 terminal.wait_for("Blue to move")
                 terminal.send(f"/{cell}\r")
                 terminal.settle(0.05)
-                keys += [press(terminal, key) for key in "hlhlhlhl" if "thinking" in terminal.text]
+                for key in "hl" * 6:
+                    if "thinking" in terminal.text:
+                        # To the first byte: the computer's own move may follow at any moment.
+                        sent = time.perf_counter()
+                        terminal.send(key)
+                        keys.append(1000 * (terminal.read(5)[1] - sent))
+                        terminal.settle(0.03)
             (worker,) = psutil.Process(terminal.process.pid).children()
             memory = megabytes(terminal.process) + megabytes(worker)
     print(f"level 3 has moved {median(firsts):.2f} s after launch (n=5)")
-    print(f"level 8 thinking: {summary(keys)}, worst {max(keys)[0]:.1f} ms; {memory:.0f} MB")
+    print(f"level 8 thinking: keys {median(keys):.1f} ms, worst {max(keys):.1f} (n={len(keys)})")
+    print(f"game and worker: {memory:.0f} MB")
 
 
 if __name__ == "__main__":
