@@ -24,7 +24,7 @@ from hex_tui.records.tree import HUMAN, Action, Node, Record, Setup, Special, Ti
 
 GAME_START = re.compile(r"\(\s*+;")
 _ROOT = re.compile(r"\(\s*+;[^;()]{0,400}?(?<![A-Za-z])(?:FF|GM|SZ)\s*+\[", re.IGNORECASE)
-_STRAY_MOVE = re.compile(r";\s*+[BW]\[\w")
+_STRAY_MOVE = re.compile(r";\s*+[BW]\[")
 _TWO_LETTERS = re.compile("[a-z]{2}")
 _SETUP = frozenset((*names.STONES, "AE", "PL"))
 _SWAPS = ("swap", "swap-sides", "swap-pieces")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from hex_tui.engine import Cell, Colour, Concede, GameState, Move, Seat, editing
+from hex_tui.engine import Cell, Colour, Concede, GameState, IllegalMove, Move, Seat, editing
 
 
 class Special(Enum):
@@ -35,6 +35,8 @@ Action = Move | Special
 
 def advance(state: GameState, colour: Colour, action: Action) -> GameState:
     """Play an action as recorded: out of turn, or after the end, if that is what happened."""
+    if colour not in state.rules.colours:
+        raise IllegalMove(f"{colour.label} is not in this game")
     if isinstance(action, Cell):
         return editing.place_as(state, colour, action)
     if action is Special.PASS:

@@ -101,6 +101,7 @@ BAD = {
     "prose": ("nothing to see here", "found no"),
     "link move": ("https://hexworld.org/board/#5,a1:x", "move 2"),
     "list off the board": ("a1 m13", "give the size"),
+    "green after the end": ("2x2 a1 b1 a2 green-resign", "Green is not in this game"),
     "list typo": ("a1 b2 oops c3", "'oops'"),
 }
 
