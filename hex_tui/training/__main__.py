@@ -1,10 +1,8 @@
 """`python -m hex_tui.training FOLDER`: train, or go on training, the network."""
 
 import argparse
-import contextlib
 import os
 import signal
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,9 +44,10 @@ def main() -> None:
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 30), MALLOC_MMAP_MAX_="0")
     from hex_tui.training.run import Run, Settings
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with contextlib.suppress(KeyboardInterrupt):
-        Run(Settings(**vars(flags)), lambda line: print(line, flush=True)).train()
+    run = Run(Settings(**vars(flags)), lambda line: print(line, flush=True))
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: run.stop())
+    run.train()
 
 
 if __name__ == "__main__":

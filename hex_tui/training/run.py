@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import os
 import queue
+import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -57,6 +58,7 @@ def read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
 
 
 def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     torch.set_num_threads(1)
     games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
     while os.getppid() == parent:
@@ -70,7 +72,7 @@ class Run:
         torch.set_num_threads(1)
         torch.manual_seed(settings.seed)
         settings.folder.mkdir(parents=True, exist_ok=True)
-        self.replay, self.seconds = Replay(), 0.0
+        self.replay, self.seconds, self._stopping = Replay(), 0.0, False
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
@@ -78,6 +80,10 @@ class Run:
             self.learner = Learner(model)
         else:
             self.learner = Learner(Model(settings.blocks, settings.channels))
+
+    def stop(self) -> None:
+        """End after the current round, so that no half-made step is saved."""
+        self._stopping = True
 
     def _resume(self) -> None:
         state = torch.load(self.settings.folder / "checkpoint.pt", weights_only=True)
@@ -131,7 +137,7 @@ class Run:
         started = reported = time.monotonic()
         seconds_before, total_before, steps_before = self.seconds, replay.total, learner.steps
         losses: list[tuple[float, float]] = []
-        while (
+        while not self._stopping and (
             learner.steps != settings.steps and time.monotonic() - started < settings.minutes * 60
         ):
             try:

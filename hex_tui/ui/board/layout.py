@@ -84,7 +84,7 @@ def _beside(geometry: Geometry, needs: Needs, width: int, room: int) -> tuple[Bo
     ends = [max(line, default=0) + 1 for line in geometry.lines]
     tall = min(room, max(geometry.height, needs.height, 18))
     for lines in (tall, min(tall, needs.height + 6), needs.height):
-        for extra, gap, margin in ((9, 4, 2), (4, 3, 2), (1, 2, 2), (0, 1, 0)):
+        for extra, gap, margin in ((9, 4, 2), (4, 3, 2), (1, 2, 2), (0, 2, 0), (0, 1, 0)):
             panel_width = needs.width + extra
             total = max(geometry.width, max(ends[:lines]) + gap + panel_width)
             if total + margin <= width:
