@@ -1,4 +1,4 @@
-"""Evaluation for self-play. With AVX-512 VNNI the trunk multiplies bytes instead of floats."""
+"""Evaluation for self-play. With AVX2 or AVX-512 VNNI the trunk multiplies bytes instead of floats."""
 
 from functools import cache
 from typing import Any
@@ -22,7 +22,7 @@ from hex_tui.training.convolution import (
     to_sheet,
 )
 from hex_tui.training.model import HEAD_WIDTH, POOL_EVERY, Model
-from hex_tui.training.tiles import LANES, has_byte_products, tile
+from hex_tui.training.tiles import HAS_BYTE_PRODUCTS, LANES, LARGEST_BYTE_WEIGHT, tile
 
 
 @compiled
@@ -150,7 +150,7 @@ def _byte_weights(model: Model, size: int) -> tuple[Any, ...]:
         f"{half}.{block}" for block in range(len(model.first)) for half in ("first", "second")
     ]
     kernels = np.stack([weights[f"{layer}.weight"] for layer in layers])
-    scales = np.maximum(np.abs(kernels).max(1), 1e-8) / 127
+    scales = np.maximum(np.abs(kernels).max(1), 1e-8) / LARGEST_BYTE_WEIGHT
     quads = np.rint(kernels / scales[:, None]).astype(np.int8).reshape(len(layers), -1, 4, channels)
     pools = [
         np.vstack([weights[f"pool.{n}.weight"], weights[f"pool.{n}.bias"]]).T
@@ -171,7 +171,7 @@ def _byte_weights(model: Model, size: int) -> tuple[Any, ...]:
 class Evaluator:
     def __init__(self, model: Model, size: int) -> None:
         self._model = model
-        self._weights = _byte_weights(model, size) if has_byte_products() else None
+        self._weights = _byte_weights(model, size) if HAS_BYTE_PRODUCTS else None
 
     def __call__(self, boards: Boards) -> tuple[Floats, Floats]:
         """Move logits, up to a constant, and the mover's expected result from -1 to 1."""

@@ -3,6 +3,8 @@
 General libraries pay for two empty taps and for reordering on a network this narrow.
 """
 
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from llvmlite import binding, ir
@@ -12,10 +14,66 @@ from numba.extending import intrinsic
 
 LANES = 16
 
+_FEATURES = binding.get_host_cpu_features()
+_HAS_VNNI = bool(_FEATURES.get("avx512vnni"))
+HAS_BYTE_PRODUCTS = _HAS_VNNI or bool(_FEATURES.get("avx2"))
+# Without VNNI, sums are kept in 16 bits, and smaller weights keep them from saturating.
+LARGEST_BYTE_WEIGHT = 127 if _HAS_VNNI else 47
 
-def has_byte_products() -> bool:
-    """Whether the processor has AVX-512 VNNI, which `tile` needs for integers."""
-    return bool(binding.get_host_cpu_features().get("avx512vnni", False))
+_WORD = ir.IntType(32)
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    signature = ir.FunctionType(result, [operand.type for operand in operands])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), operands)
+
+
+class _Floats:
+    """How a kind of vector is multiplied and summed."""
+
+    def __init__(self, builder: Any, lanes: int) -> None:
+        self.builder, self.vector = builder, ir.VectorType(ir.FloatType(), lanes)
+
+    def begin(self, place: Any) -> Any:
+        return self.builder.load(place, align=4)
+
+    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
+        name = f"llvm.fmuladd.v{self.vector.count}f32"
+        return _call(self.builder, name, self.vector, spread, factor, total)
+
+    def end(self, total: Any, place: Any) -> None:
+        self.builder.store(total, place, align=4)
+
+
+class _VnniBytes(_Floats):
+    def __init__(self, builder: Any, lanes: int) -> None:
+        self.builder, self.vector = builder, ir.VectorType(_WORD, lanes)
+
+    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
+        name = "llvm.x86.avx512.vpdpbusd.512"
+        return _call(self.builder, name, self.vector, total, spread, factor)
+
+
+class _Avx2Bytes(_VnniBytes):
+    _HALVES = ir.VectorType(ir.IntType(16), 16)
+    _BYTES = ir.VectorType(ir.IntType(8), 32)
+
+    def begin(self, place: Any) -> Any:
+        return self._HALVES(None)
+
+    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
+        operands = [self.builder.bitcast(each, self._BYTES) for each in (spread, factor)]
+        pairs = _call(self.builder, "llvm.x86.avx2.pmadd.ub.sw", self._HALVES, *operands)
+        return _call(self.builder, "llvm.sadd.sat.v16i16", self._HALVES, total, pairs)
+
+    def end(self, total: Any, place: Any) -> None:
+        ones = self._HALVES([1] * 16)
+        widened = _call(self.builder, "llvm.x86.avx2.pmadd.wd", self.vector, total, ones)
+        super().end(self.builder.add(widened, self.builder.load(place, align=4)), place)
+
+
+def _runs(items: range, length: int) -> list[range]:
+    return [items[start : start + length] for start in range(0, len(items), length)]
 
 
 def tile(rows: int, vectors: int, row_stride: int, step_stride: int, width: int) -> Any:
@@ -29,8 +87,10 @@ def tile(rows: int, vectors: int, row_stride: int, step_stride: int, width: int)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         is_integer = signature.args[0].dtype == types.int32
-        word = ir.IntType(32)
-        vector = ir.VectorType(word if is_integer else ir.FloatType(), LANES)
+        is_wide = _HAS_VNNI if is_integer else bool(_FEATURES.get("avx512f"))
+        lanes = LANES if is_wide else LANES // 2
+        kind = (_VnniBytes if is_wide else _Avx2Bytes) if is_integer else _Floats
+        arithmetic = kind(builder, lanes)
         a, b, out = (
             builder.gep(
                 context.make_array(signature.args[at])(context, builder, arguments[at]).data,
@@ -43,32 +103,38 @@ def tile(rows: int, vectors: int, row_stride: int, step_stride: int, width: int)
             index = ir.IntType(64)(elements) if isinstance(elements, int) else elements
             return builder.gep(pointer, [index])
 
-        def lanes(pointer: Any, elements: int) -> Any:
-            return builder.bitcast(offset(pointer, elements), vector.as_pointer())
+        def vector_at(pointer: Any, elements: int) -> Any:
+            return builder.bitcast(offset(pointer, elements), arithmetic.vector.as_pointer())
 
-        name = "llvm.x86.avx512.vpdpbusd.512" if is_integer else f"llvm.fmuladd.v{LANES}f32"
-        multiply_add = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), name
-        )
-        places = {(row, v): row * width + v * LANES for row in range(rows) for v in range(vectors)}
-        sums = {
-            key: cgutils.alloca_once_value(builder, builder.load(lanes(out, at), align=4))
-            for key, at in places.items()
-        }
-        with cgutils.for_range(builder, arguments[6]) as loop:
-            a_step = offset(a, builder.mul(loop.index, loop.index.type(step_stride)))
-            b_step = offset(b, builder.mul(loop.index, loop.index.type(width)))
-            factors = [builder.load(lanes(b_step, v * LANES), align=4) for v in range(vectors)]
-            for row in range(rows):
-                scalar = builder.load(offset(a_step, row * row_stride))
-                first = builder.insert_element(vector(ir.Undefined), scalar, word(0))
-                spread = builder.shuffle_vector(first, first, ir.VectorType(word, LANES)(None))
-                for v, factor in enumerate(factors):
-                    total = builder.load(sums[row, v])
-                    operands = [total, spread, factor] if is_integer else [spread, factor, total]
-                    builder.store(builder.call(multiply_add, operands), sums[row, v])
-        for key, at in places.items():
-            builder.store(builder.load(sums[key]), lanes(out, at), align=4)
+        def add_part(rows: Sequence[int], columns: Sequence[int]) -> None:
+            places = {(r, c): vector_at(out, r * width + c) for r, c in product(rows, columns)}
+            sums = {
+                key: cgutils.alloca_once_value(builder, arithmetic.begin(place))
+                for key, place in places.items()
+            }
+            with cgutils.for_range(builder, arguments[6]) as loop:
+                a_step = offset(a, builder.mul(loop.index, loop.index.type(step_stride)))
+                b_step = offset(b, builder.mul(loop.index, loop.index.type(width)))
+                factors = [builder.load(vector_at(b_step, column), align=4) for column in columns]
+                for row in rows:
+                    scalar = builder.load(offset(a_step, row * row_stride))
+                    empty = arithmetic.vector(ir.Undefined)
+                    first = builder.insert_element(empty, scalar, _WORD(0))
+                    spread = builder.shuffle_vector(first, first, ir.VectorType(_WORD, lanes)(None))
+                    for column, factor in zip(columns, factors):
+                        total = builder.load(sums[row, column])
+                        total = arithmetic.add_product(total, spread, factor)
+                        builder.store(total, sums[row, column])
+            for key, place in places.items():
+                arithmetic.end(builder.load(sums[key]), place)
+
+        columns = range(0, vectors * LANES, lanes)
+        if is_wide:
+            add_part(range(rows), columns)
+        else:
+            # Sixteen registers hold at most twelve sums.
+            for part in product(_runs(range(rows), 4 if rows % 6 else 6), _runs(columns, 2)):
+                add_part(*part)
 
     def add(_: Any, a: Any, a_at: Any, b: Any, b_at: Any, out: Any, out_at: Any, steps: Any) -> Any:
         return types.void(a, types.intp, b, types.intp, out, types.intp, types.intp), generate
