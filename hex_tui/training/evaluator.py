@@ -1,4 +1,4 @@
-"""Evaluation for self-play. With AVX2 or AVX-512 VNNI the trunk multiplies bytes instead of floats."""
+"""Evaluation for self-play. With AVX2 or AVX-512 VNNI, the trunk multiplies bytes."""
 
 from functools import cache
 from typing import Any
