@@ -1,5 +1,6 @@
 """The one module that touches Textual's private API. pyproject.toml pins the tested range."""
 
+import asyncio
 import codecs
 import contextlib
 import os
@@ -86,6 +87,12 @@ class PaintedApp(App[None]):
         self.painter = painter
         # The painter decides about colour. Textual's filters would go by this process's NO_COLOR.
         self._filters = []
+
+    async def _process_messages(self, *arguments: Any, **options: Any) -> None:
+        # From Python 3.12 Textual makes the whole loop's tasks eager, and asyncssh's key logins
+        # then never finish.
+        asyncio.get_running_loop().set_task_factory(None)
+        await super()._process_messages(*arguments, **options)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         update: Any = renderable

@@ -30,6 +30,17 @@ async def test_keys_and_passwords_are_checked(home):
             await (await visit(host.port, "ann", **options)).see("lobby")
 
 
+async def test_a_screen_does_not_change_how_the_servers_tasks_start(home, monkeypatch):
+    def stand_in(loop, coroutine, **options):
+        return asyncio.Task(coroutine, loop=loop, **options)
+
+    # So that Textual takes its Python 3.12 path on every version.
+    monkeypatch.setattr(asyncio, "eager_task_factory", stand_in, raising=False)
+    async with serving(home) as host:
+        await (await visit(host.port, "ann")).see("lobby")
+        assert asyncio.get_running_loop().get_task_factory() is None
+
+
 async def test_offering_someones_public_key_without_proof_gives_no_seat(home):
     key = new_key()
     async with serving(home) as host:
