@@ -21,6 +21,7 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"CA\[([\w-]{3,20})\]", re.IGNORECASE)
 _SGF = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()]|\Z)|\A\s*+\(\s*+;|;\s*+[BW]\[")
+_NAME_LINE = re.compile(r"^(?:red|blue|green):.*", re.MULTILINE)
 # Each byte that is not UTF-8 is read as Windows' superset of Latin-1.
 _LATIN = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(128, 256)}
 
@@ -53,9 +54,11 @@ def read_games(data: bytes | str, size: int | None = None) -> Iterator[Record | 
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
     if not text.strip():
         return iter([RecordError("the input is empty")])
-    if _SGF.search(text):
+    # A name in a move list's header may itself look like SGF or a link.
+    telling = _NAME_LINE.sub("", text) if text.startswith("size:") else text
+    if _SGF.search(telling):
         return read_sgf(text)
-    if LINK.search(text):
+    if LINK.search(telling):
         return read_links(text)
     return read_move_lists(text, size)
 

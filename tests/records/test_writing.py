@@ -96,6 +96,12 @@ def test_move_lists_round_trip(record):
     assert again.root.end().state == record.current.end().state
 
 
+@pytest.mark.parametrize("name", ["(;", ";B[a1]", "hexworld.org/board"])
+def test_a_name_does_not_change_a_move_lists_format(name):
+    record = GameOptions(names=("Ann", name)).start()
+    assert read_game(write_move_list(record)).names == ("Ann", name)
+
+
 @given(records(("standard", "reverse", "weighted")))
 def test_the_other_swap_form_is_the_same_game(record):
     pieces = with_swap_form(record, pieces=True)
