@@ -1,6 +1,6 @@
 """Moves and results in words, the same on the full screen and in line mode."""
 
-from hex_tui.engine import Cell, Colour, Concede, Ending, GameState, Swap
+from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Swap
 from hex_tui.play.view import View
 
 _DEPARTURES = {
@@ -10,6 +10,10 @@ _DEPARTURES = {
     Ending.CUT_OFF: "is cut off",
     Ending.UNSTATED: "lost",
 }
+
+
+def board_size(board: Board) -> str:
+    return board.label.replace("x", "×")
 
 
 def player(view: View, colour: Colour) -> str:

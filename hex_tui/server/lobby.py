@@ -5,6 +5,7 @@ from functools import partial
 
 from hex_tui.engine import Seat
 from hex_tui.play.options import DEFAULT_LEVEL, GameOptions, computer
+from hex_tui.play.words import board_size
 from hex_tui.records.tree import HUMAN
 from hex_tui.server.guests import Guest, TurnedAway
 from hex_tui.server.hall import Hall
@@ -97,7 +98,12 @@ class LobbyScreen(ListScreen):
             if state.winner is None
             else f"{state.winner.label} won"
         )
-        facts = (state.board.label, state.rules.variant.name, str(record.control or ""), status)
+        facts = (
+            board_size(state.board),
+            state.rules.variant.name,
+            str(record.control or ""),
+            status,
+        )
         return f"{table.name}: {' v '.join(names)}", " ".join(filter(None, facts))
 
     def detail(self, index: int, width: int) -> list[Line]:

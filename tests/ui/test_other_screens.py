@@ -12,8 +12,9 @@ from tests.ui.harness import DOWN, ESCAPE, LEFT, RIGHT, game, running, typed
 STUDY = "(;GM[11]SZ[11];B[c2];W[f6]C[[bold\\]Good \x1b[31mmove](;B[g7];W[h8])(;B[a1]))"
 
 
-def review(text):
-    return running(lambda app, desk: errands.open_games(app, desk, list(read_games(text))))
+def review(text, terminal=(80, 24)):
+    games = list(read_games(text))
+    return running(lambda app, desk: errands.open_games(app, desk, games), terminal)
 
 
 async def test_stepping_jumping_and_clicking_a_move():
@@ -66,7 +67,7 @@ async def test_the_library_reads_only_what_it_shows(home, monkeypatch):
     monkeypatch.setattr(SavedGame, "read", lambda self: reads.append(self) or read(self))
     async with game() as player:
         await player.type("g")
-        assert "1 of 300" in player.text and "5x5 standard 2 moves" in player.text
+        assert "1 of 300" in player.text and "5×5 standard 2 moves" in player.text
         assert len(reads) <= 12
         await player.type("d\r" + "dy")
         assert len(saved_games(home)) == 299
@@ -84,6 +85,19 @@ async def test_analysis_finds_where_a_small_game_was_lost():
         assert player.state.moves_played == 0 and " ! " in player.text
         await player.type(RIGHT + "i")
         await player.see("Blue wins (proved)")
+
+
+async def test_the_board_follows_the_selected_turning_point_until_the_analysis_is_closed():
+    async with review("size: 4\nswap: off\na1 d4 b1 c2 b2", (160, 50)) as player:
+        await player.type(">a")
+        await player.see("Red played a1, which loses")
+        beneath = player.app.screens[-2]
+        assert player.state.moves_played == 0
+        assert not beneath.cells_under(player.screen.frame.box)
+        await player.type(DOWN)
+        assert player.state.moves_played > 0
+        await player.type(ESCAPE)
+        assert player.screen is beneath and player.state.moves_played == 5
 
 
 async def test_a_puzzle_refutes_a_wrong_move_and_saves_progress(home):

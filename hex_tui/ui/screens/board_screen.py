@@ -78,6 +78,18 @@ class BoardScreen(BaseScreen):
         self.panel.place(layout.panel if layout else Box(0, 0, width, height), paper)
         self.bar.place(layout.messages if layout else _NOWHERE, paper)
 
+    def fit_to(self, width: int, height: int) -> None:
+        """For a dialog above, which hears of a resize before this screen does."""
+        if self.arranged_size != (width, height):
+            self.rearrange()
+
+    def cells_under(self, box: Box) -> int:
+        cells = self.state.board.cells if self.arrangement else ()
+        return sum(
+            0 <= x - box.x < box.width and 0 <= y - box.y < box.height
+            for x, y in map(self.board.position_of, cells)
+        )
+
     def draw(self) -> None:
         state = self.state
         if self._arranged_for != (state.board, self.needs()):

@@ -1,18 +1,21 @@
 """The "Analyse game" dialog: progress, then a graph and the turning points."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
-from hex_tui.ai.pool import Pool
 from hex_tui.ai.reports import Analysis, TurningPoint, turning_points
 from hex_tui.engine import Colour
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.records.tree import Node
 from hex_tui.text import sentence
+from hex_tui.ui.board.layout import Box
 from hex_tui.ui.screens.picker import Picker
 from hex_tui.ui.spans import Line, Span, spread, width_of, wrap
 from hex_tui.ui.widgets.chart import chance_chart
+
+if TYPE_CHECKING:
+    from hex_tui.ui.screens.review import ReviewScreen
 
 
 @dataclass
@@ -26,13 +29,13 @@ class GameFindings:
 
 
 class GameAnalysisDialog(Picker):
+    """The board beneath shows the selected turning point, and goes back unless one is chosen."""
+
     preferred_width = 78
 
-    def __init__(self, pool: Pool, findings: GameFindings, go: Callable[[Node], object]) -> None:
-        super().__init__(
-            "Analyse game", [], 0, lambda at: go(findings.line[self._points[at].index])
-        )
-        self._pool, self._findings, self._go = pool, findings, go
+    def __init__(self, review: "ReviewScreen", findings: GameFindings) -> None:
+        super().__init__("Analyse game", [], 0, lambda at: review.go(self._before(at)))
+        self._review, self._findings, self._origin = review, findings, review.node
         self._done, self._problem, self._lines_above = 0, "", 0
         self._list_points()
 
@@ -41,18 +44,45 @@ class GameAnalysisDialog(Picker):
         numbers = (self._findings.line[p.index + 1].state.moves_played for p in self._points)
         self.items = [f"{n}. {point.summary}" for n, point in zip(numbers, self._points)]
 
+    def _before(self, at: int) -> Node:
+        return self._findings.line[self._points[at].index]
+
+    def _show_beneath(self, node: Node) -> None:
+        self._review.perform(partial(self._review.go, node))
+
     def on_mount(self) -> None:
         if self._findings.analyses is None:
             self.run_worker(self._analyse)  # type: ignore[arg-type]
+        self.wheel(0)
+
+    def wheel(self, steps: int) -> None:
+        super().wheel(steps)
+        if self._points:
+            self._show_beneath(self._before(self.index))
+
+    def close(self) -> None:
+        self._show_beneath(self._origin)
+        super().close()
+
+    def position(self, width: int, height: int) -> Box:
+        """The corner that hides the fewest cells."""
+        boxes = [
+            Box(left, top, box_width, box_height)
+            for box_width in (min(width, self.preferred_width), min(width, 66))
+            if (box_height := self.natural_height(box_width)) <= height // 2
+            for left, top in ((0, height - box_height), (width - box_width, 0))
+        ]
+        self._review.fit_to(width, height)
+        return min(boxes, key=self._review.cells_under, default=super().position(width, height))
 
     async def _analyse(self) -> None:
         states = [node.state for node in self._findings.line]
         try:
-            self._findings.analyses = await self._pool.review(states, self._advance)
+            self._findings.analyses = await self._review.desk.pool.review(states, self._advance)
         except PlayerFailed as failure:
             self._problem = sentence(f"the analysis stopped: {failure}")
         self._list_points()
-        self.redraw()
+        self.wheel(0)
 
     def _advance(self, done: int) -> None:
         self._done = done
@@ -74,12 +104,12 @@ class GameAnalysisDialog(Picker):
             self._points[self.index].index + 1 if self._points else None,
             (max(8, width), max(3, min(9, self.host.size.height - 15))),
             palette,
-            lambda at: self.closing(partial(self._go, line[at]))(),
+            lambda at: self.closing(partial(self._review.go, line[at]))(),
         )
         title = "Turning points" if self._points else "No single move changed the outlook much."
         end = f"move {line[-1].state.moves_played}"
         above = [
-            [Span("Red's winning chances, move by move (estimates, unless proved)", palette.muted)],
+            [Span("Red's winning chances by move (estimates, unless proved)", palette.muted)],
             *chart,
             spread(
                 [Span("      start", palette.muted)],

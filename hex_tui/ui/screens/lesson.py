@@ -10,6 +10,7 @@ from textual.timer import Timer
 
 from hex_tui.engine import SWAP, Cell, GameState, Move
 from hex_tui.learn import Attempt, Feedback, Kind, Step, lessons, puzzles
+from hex_tui.play.words import board_size
 from hex_tui.storage.preferences import Progress
 from hex_tui.ui.board.faces import Note, Scene
 from hex_tui.ui.board.layout import Needs
@@ -43,7 +44,7 @@ def lesson_course() -> Course:
 
 def puzzle_course() -> Course:
     units = tuple(
-        Unit(each.id, f"Level {each.level}, {each.step.state.board.label}", (each.step,))
+        Unit(each.id, f"Level {each.level}, {board_size(each.step.state.board)}", (each.step,))
         for each in puzzles()
     )
     return Course("puzzles", units, "That was the last puzzle.")

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from hex_tui.desk import Desk
-from hex_tui.play.words import how_it_ended
+from hex_tui.play.words import board_size, how_it_ended
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.storage.library import SavedGame
@@ -44,7 +44,7 @@ class GameListScreen(ListScreen):
         result = (
             f"{state.moves_played} moves" if state.winner is None else f"{state.winner.label} won"
         )
-        facts = (self.date(index), state.board.label, state.rules.variant.name, result)
+        facts = (self.date(index), board_size(state.board), state.rules.variant.name, result)
         return names, " ".join(filter(None, facts))
 
     def detail(self, index: int, width: int) -> list[Line]:

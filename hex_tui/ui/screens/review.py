@@ -210,7 +210,7 @@ class ReviewScreen(BoardScreen):
         if self._findings is None or self._findings.line != line:
             self._findings = GameFindings(line)
         self.workers.cancel_group(self, "live")
-        self.host.open(GameAnalysisDialog(self.desk.pool, self._findings, self.go))
+        self.host.open(GameAnalysisDialog(self, self._findings))
 
     def _turning_point(self) -> TurningPoint | None:
         findings = self._findings

@@ -49,14 +49,12 @@ class SwapPrompt(Dialog):
     def position(self, width: int, height: int) -> Box:
         """The corner that hides the fewest cells, and never the stone: the choice depends on it."""
         game, stone = self.game, self.view.state.last_cell
-        if game.arranged_size != (width, height):
-            game.rearrange()
+        game.fit_to(width, height)
         if game.arrangement is None or stone is None:
             return super().position(width, height)
         x, y = game.board.position_of(stone)
         _, across, down = game.arrangement.geometry.scale
         around_stone = Region(x - across // 2 - 1, y - down + 1, across + 3, 2 * down - 1)
-        centres = [game.board.position_of(cell) for cell in self.view.state.board.cells]
         bottom = height - 1 if height > 12 else height
         boxes = [
             Box(left, top, box_width, box_height)
@@ -68,9 +66,8 @@ class SwapPrompt(Dialog):
         ]
 
         def hidden(box: Box) -> int:
-            region = Region(*box)
-            hides_status = region.overlaps(Region(*game.panel.box[:3], 9))
-            return sum(region.contains(*centre) for centre in centres) + 40 * hides_status
+            hides_status = Region(*box).overlaps(Region(*game.panel.box[:3], 9))
+            return game.cells_under(box) + 40 * hides_status
 
         return min(boxes, key=hidden, default=Box(0, height - 2, width, 2))
 

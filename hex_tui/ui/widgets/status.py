@@ -3,6 +3,7 @@
 from hex_tui.engine import Cell, Colour, GameState
 from hex_tui.play.clock import clock_face
 from hex_tui.play.table import Table
+from hex_tui.play.words import board_size
 from hex_tui.records.tree import HUMAN
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.palettes import Palette
@@ -20,7 +21,7 @@ def status_needs(state: GameState) -> Needs:
 def title_line(state: GameState, number: int, width: int, palette: Palette) -> Line:
     variant = state.rules.variant
     title = [Span(variant.title, palette.text.strong())]
-    size = Span(" " + state.board.label.replace("x", "×"), palette.muted)
+    size = Span(" " + board_size(state.board), palette.muted)
     count = [Span("move ", palette.muted), Span(str(number), palette.text)]
     return spread(
         [*title, size] if width_of([*title, size, *count]) < width else title, count, width
