@@ -118,7 +118,7 @@ def run(arguments: list[str]) -> int:
         entrants = [_entrant(text, flags, chance) for text in (flags.first, flags.second)]
     except (BadEngineCommand, argparse.ArgumentTypeError) as error:
         raise UsageError(str(error)) from None
-    path = flags.sgf or Path(time.strftime("match-%Y%m%d-%H%M%S.sgf"))
+    path = flags.sgf or Path(f"match-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.sgf")
 
     def keep(game: str) -> None:
         try:
