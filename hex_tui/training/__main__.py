@@ -29,7 +29,7 @@ def main() -> None:
     )
     add("--blocks", type=int, help="depth of a new network; may deepen --start-from (8)")
     add("--channels", type=int, help="width of a new network (32)")
-    add("--sizes", type=int, nargs="+", help="board sizes, in place of the growing mix")
+    add("--sizes", type=int, nargs="+", help="board sizes; repeat one for a larger share")
     add("--simulations", type=int, help="search for each self-play move (16)")
     add("--batch", type=int, help="positions a step (128)")
     add("--reuse", type=float, help="most times a position is learnt from, on average (3)")

@@ -115,7 +115,7 @@ class SelfPlay:
         """A few turns on one board size: that size, and the positions of finished games."""
         shares = [stage for start, stage in CURRICULUM if start <= positions_so_far][-1]
         if self._sizes:
-            shares = dict.fromkeys(self._sizes, 1 / len(self._sizes))
+            shares = {size: self._sizes.count(size) / len(self._sizes) for size in self._sizes}
         size = int(self._chance.choice(list(shares), p=list(shares.values())))
         if size not in self._games:
             self._games[size] = Games(size, self._count, self._chance)
