@@ -34,6 +34,7 @@ def main() -> None:
     add("--batch", type=int, help="positions a step (128)")
     add("--reuse", type=float, help="most times a position is learnt from, on average (3)")
     add("--rate", type=float, help="learning rate (0.004)")
+    add("--final-rate", type=float, help="let the rate fall evenly to this by the end")
     add("--warm-up", type=int, help="positions to gather before the first step (2000)")
     add("--workers", type=int, help="self-play processes beside the learner (1)")
     flags = parser.parse_args()

@@ -38,9 +38,15 @@ class Settings:
     batch: int = 128
     reuse: float = 3.0
     rate: float = 0.004
+    final_rate: float | None = None
     workers: int = 1
     # Positions to gather before the first step, so that it does not learn a few by heart.
     warm_up: int = 2000
+
+    def rate_at(self, progress: float) -> float:
+        """The learning rate when this share of the command's steps or minutes has passed."""
+        final = self.rate if self.final_rate is None else self.final_rate
+        return self.rate + (final - self.rate) * min(1.0, progress)
 
 
 def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
@@ -155,8 +161,12 @@ class Run:
             remaining = STEPS_A_ROUND if settings.steps is None else settings.steps - learner.steps
             if remaining <= 0:
                 break
+            if settings.steps is None:
+                rate = settings.rate_at((time.monotonic() - started) / (settings.minutes * 60))
+            else:
+                rate = settings.rate_at(1 - remaining / (settings.steps - steps_before))
             for _ in range(min(STEPS_A_ROUND, remaining)):
-                losses.append(learner.step(*replay.sample(settings.batch, chance), settings.rate))
+                losses.append(learner.step(*replay.sample(settings.batch, chance), rate))
             self._publish()
             self.seconds = seconds_before + time.monotonic() - started
             if time.monotonic() - reported > REPORT_SECONDS:

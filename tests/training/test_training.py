@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -64,3 +66,17 @@ def test_it_learns_a_tiny_board_and_resumes(tmp_path):
     # The middle line and the short diagonal win on 3x3; the board here is the replier's view.
     assert set(np.flatnonzero(values < 0)) == {1, 2, 4, 6, 7}
     assert "200 steps" in lines[-1]
+
+
+def test_the_rate_falls_evenly_to_the_final_rate(tmp_path):
+    settings = Settings(tmp_path, steps=80, sizes=(3, 3, 4), rate=0.5, final_rate=0.1, workers=0)
+    run, rates = Run(replace(settings, blocks=1, warm_up=100, reuse=50), print), []
+
+    def step(size, batch, rate):
+        run.learner.steps += 1
+        rates.append(rate)
+        return 0, 0
+
+    run.learner.step = step
+    run.train()
+    assert rates[::20] == pytest.approx([0.5, 0.4, 0.3, 0.2])
