@@ -25,6 +25,7 @@ from hex_tui.htp.tournament import (
 )
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
 
 _BASELINES = {"random": baselines.random_move, "path": baselines.path_move}
 
@@ -82,13 +83,13 @@ async def _play(
     entrants: list[Entrant],
     openings: list[Cell],
     games: int,
-    keep: Callable[[str], None],
+    keep: Callable[[Record], None],
 ) -> None:
     first, second = entrants
     try:
         show_progress(0, games)
         async for record in play_series(options, entrants, openings, games):
-            keep(write_sgf(record))
+            keep(record)
             show_progress(first.wins + second.wins, games, f"score {first.wins}-{second.wins}")
     finally:
         for entrant in entrants:
@@ -120,18 +121,26 @@ def run(arguments: list[str]) -> int:
         raise UsageError(str(error)) from None
     path = flags.sgf or Path(f"match-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.sgf")
 
-    def keep(game: str) -> None:
+    def append(game: str) -> None:
         try:
             with path.open("a", encoding="utf-8") as file:
                 file.write(game)
         except OSError as error:
             raise HexError(f"cannot write {path}: {error.strerror}") from None
 
-    keep("")
+    played: list[object] = []
+
+    def keep(record: Record) -> None:
+        append(write_sgf(record))
+        played.append((record.root.state.seating, *(node.action for node in record.current.path())))
+
+    append("")
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(_play(options, entrants, openings, flags.games, keep))
     if not any(entrant.wins for entrant in entrants):
         return 130
     _report(*entrants)
+    if repeats := len(played) - len(set(played)):
+        print(f"{repeats} of the games repeated an earlier one, so the interval is too narrow")
     print(f"games: {path}")
     return 0

@@ -128,7 +128,14 @@ def test_analyse_writes_comments_and_a_better_variation(capsys):
 
 def test_a_match_plays_each_opening_with_both_colours(tmp_path, capsys):
     assert main(["match", "5", "random", "--size", "5", "--games", "4", "--sgf", "out.sgf"]) == 0
-    assert "of 4 against random" in capsys.readouterr().out
+    report = capsys.readouterr().out
+    assert "of 4 against random" in report and "repeated" not in report
     games = list(read_games((tmp_path / "out.sgf").read_bytes()))
     openings = [(game.root.children[0].action, game.root.state.seating[0]) for game in games]
     assert len(set(openings)) == 4 and len({cell for cell, _ in openings}) == 2
+
+
+def test_a_match_says_when_games_repeat(capsys):
+    # After b1 on 2x2, any reply loses at once: there are at most three games a seat.
+    assert main(["match", "8", "8", "--size", "2", "--games", "8", "--openings", "b1"]) == 0
+    assert "of the games repeated an earlier one" in capsys.readouterr().out
