@@ -23,6 +23,7 @@ from hex_tui.htp.tournament import (
     play_series,
     wilson_interval,
 )
+from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
@@ -78,6 +79,19 @@ def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Ra
     return distinct_openings(state, ranked, -(-flags.games // 2))
 
 
+async def _introduce(entrants: list[Entrant]) -> None:
+    """Engines go by their own names, as their programs are often `python` or `env`."""
+    for entrant in entrants:
+        if isinstance(entrant.player, OutsideEngine):
+            try:
+                entrant.name = await entrant.player.name() or entrant.name
+            except PlayerFailed as failure:
+                raise PlayerFailed(f"{entrant.name}: {failure}") from None
+    first, second = entrants
+    if first.name == second.name:
+        first.name, second.name = f"{first.name} (A)", f"{second.name} (B)"
+
+
 async def _play(
     options: GameOptions,
     entrants: list[Entrant],
@@ -87,6 +101,7 @@ async def _play(
 ) -> None:
     first, second = entrants
     try:
+        await _introduce(entrants)
         show_progress(0, games)
         async for record in play_series(options, entrants, openings, games):
             keep(record)

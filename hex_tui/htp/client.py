@@ -10,13 +10,13 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from itertools import zip_longest
 from typing import IO
 
 from hex_tui.engine import SWAP, Cell, Colour, Concede, GameState, HexError, Move, parse_move
 from hex_tui.play.bot import PlayerFailed, Turn
-from hex_tui.text import printable
+from hex_tui.text import clean_name, printable
 
 DEFAULT_PATIENCE = 120.0
 _NAMES = {Colour.RED: "black", Colour.BLUE: "white"}
@@ -81,16 +81,16 @@ class OutsideEngine:
 
     async def choose(self, turn: Turn) -> Move:
         state = turn.node.state
-        try:
-            async with asyncio.timeout(self._patience):
-                reply = await self._generate(state, turn.seconds_left)
-            return self._read_move(state, reply)
-        except TimeoutError:
-            self.close()
-            raise PlayerFailed(f"the engine gave no answer in {self._patience:g} s") from None
-        except BaseException:
-            self.close()
-            raise
+        async with self._conversation():
+            return self._read_move(state, await self._generate(state, turn.seconds_left))
+
+    async def name(self) -> str:
+        """What the engine calls itself; empty if it will not say."""
+        async with self._conversation():
+            try:
+                return clean_name(await self._ask("name"))
+            except _Refusal:
+                return ""
 
     def close(self) -> None:
         process, self._process, self._known = self._process, None, None
@@ -107,10 +107,23 @@ class OutsideEngine:
                 assert file
                 file.close()
 
+    @contextlib.asynccontextmanager
+    async def _conversation(self) -> AsyncIterator[None]:
+        """Start the engine if need be, and end it if anything goes wrong."""
+        try:
+            if self._process is None:
+                self._start()
+            async with asyncio.timeout(self._patience):
+                yield
+        except TimeoutError:
+            self.close()
+            raise PlayerFailed(f"the engine gave no answer in {self._patience:g} s") from None
+        except BaseException:
+            self.close()
+            raise
+
     async def _generate(self, state: GameState, seconds_left: float | None) -> str:
         assert state.to_move is not None
-        if self._process is None:
-            self._start()
         await self._show(state)
         with contextlib.suppress(_Refusal):
             await self._ask(f"param_game allow_swap {int(state.can_swap)}")

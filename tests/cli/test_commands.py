@@ -1,6 +1,9 @@
 import json
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -133,6 +136,38 @@ def test_a_match_plays_each_opening_with_both_colours(tmp_path, capsys):
     games = list(read_games((tmp_path / "out.sgf").read_bytes()))
     openings = [(game.root.children[0].action, game.root.state.seating[0]) for game in games]
     assert len(set(openings)) == 4 and len({cell for cell, _ in openings}) == 2
+
+
+def engine_answering_name_with(reply):
+    script = f"""
+import sys
+for line in sys.stdin:
+    answers = {{"name": {reply!r}, "genmove": "= resign"}}
+    print(answers.get(line.split()[0], "="), end="\\n\\n", flush=True)
+"""
+    return shlex.join([sys.executable, "-c", script])
+
+
+@pytest.mark.parametrize(
+    "reply, name", [("= Wo\x1blve", "Wolve"), ("? unknown command", Path(sys.executable).name)]
+)
+def test_a_match_calls_an_engine_by_its_own_name_or_else_its_program(reply, name, tmp_path, capsys):
+    engine = engine_answering_name_with(reply)
+    assert main(["match", "random", engine, "--size", "3", "--games", "2", "--sgf", "out.sgf"]) == 0
+    assert f"random won 2 of 2 against {name}:" in capsys.readouterr().out
+    assert all(name in game.names for game in read_games((tmp_path / "out.sgf").read_bytes()))
+
+
+def test_a_match_tells_namesakes_apart(capsys):
+    assert main(["match", "path", "path", "--size", "3", "--games", "2"]) == 0
+    assert re.match(r"path \(A\) won \d of 2 against path \(B\)", capsys.readouterr().out)
+
+
+def test_an_engine_that_exits_at_once_plays_no_match(capsys):
+    engine = shlex.join([sys.executable, "-c", "raise SystemExit('no weights')"])
+    assert main(["match", "random", engine, "--size", "3"]) != 0
+    printed = capsys.readouterr()
+    assert "the engine exited, saying 'no weights'" in printed.err and not printed.out
 
 
 def test_a_match_says_when_games_repeat(capsys):
