@@ -1,10 +1,13 @@
 import random
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 from hex_tui.engine import Cell, parse_move
 from tests.terminal import HEX_TUI
+
+FAKE_ENGINE = [sys.executable, str(Path(__file__).parent / "ai" / "fake_engine.py")]
 
 
 def cells(names):

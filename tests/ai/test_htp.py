@@ -1,6 +1,4 @@
 import shlex
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -10,10 +8,8 @@ from hex_tui.htp.server import Engine
 from hex_tui.htp.tournament import wilson_interval
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.records.tree import Node
-from tests.helpers import played, run
+from tests.helpers import FAKE_ENGINE, played, run
 from tests.terminal import HEX_TUI
-
-FAKE = [sys.executable, str(Path(__file__).with_name("fake_engine.py"))]
 
 
 def engine(swap=False):
@@ -63,7 +59,7 @@ def test_time_left_shortens_the_thinking():
 
 
 async def test_the_client_sends_only_what_is_new_and_resends_after_a_swap(tmp_path):
-    client = OutsideEngine([*FAKE, "swap-pieces", "b2", "resign"])
+    client = OutsideEngine([*FAKE_ENGINE, "swap-pieces", "b2", "resign"])
     moves = [await client.choose(turn(line)) for line in ("c3", "c3 swap a1", "c3 swap a1 b2 e5")]
     client.close()
     assert moves == [SWAP, Cell(1, 1), Concede(Colour.RED)]
@@ -86,7 +82,7 @@ async def test_the_client_sends_only_what_is_new_and_resends_after_a_swap(tmp_pa
 )
 async def test_a_bad_engine_is_named(reply, patience, cause):
     with pytest.raises(PlayerFailed, match=cause):
-        await OutsideEngine([*FAKE, reply], patience).choose(turn("c3"))
+        await OutsideEngine([*FAKE_ENGINE, reply], patience).choose(turn("c3"))
 
 
 def test_we_can_be_our_own_outside_engine():

@@ -9,7 +9,7 @@ import pytest
 
 from hex_tui.cli import main
 from hex_tui.records.reading import read_game, read_games
-from tests.helpers import run, saved_games
+from tests.helpers import FAKE_ENGINE, run, saved_games
 
 
 @pytest.mark.parametrize(
@@ -138,21 +138,11 @@ def test_a_match_plays_each_opening_with_both_colours(tmp_path, capsys):
     assert len(set(openings)) == 4 and len({cell for cell, _ in openings}) == 2
 
 
-def engine_answering_name_with(reply):
-    script = f"""
-import sys
-for line in sys.stdin:
-    answers = {{"name": {reply!r}, "genmove": "= resign"}}
-    print(answers.get(line.split()[0], "="), end="\\n\\n", flush=True)
-"""
-    return shlex.join([sys.executable, "-c", script])
-
-
 @pytest.mark.parametrize(
-    "reply, name", [("= Wo\x1blve", "Wolve"), ("? unknown command", Path(sys.executable).name)]
+    "reply, name", [("Wo\x1blve", "Wolve"), ("refuse", Path(sys.executable).name)]
 )
 def test_a_match_calls_an_engine_by_its_own_name_or_else_its_program(reply, name, tmp_path, capsys):
-    engine = engine_answering_name_with(reply)
+    engine = shlex.join([*FAKE_ENGINE, reply, "resign", "resign"])
     assert main(["match", "random", engine, "--size", "3", "--games", "2", "--sgf", "out.sgf"]) == 0
     assert f"random won 2 of 2 against {name}:" in capsys.readouterr().out
     assert all(name in game.names for game in read_games((tmp_path / "out.sgf").read_bytes()))
