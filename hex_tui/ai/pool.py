@@ -19,6 +19,9 @@ from hex_tui.play.bot import PlayerFailed, Turn
 # A worker that says nothing for this long has hung.
 SILENCE_SECONDS = 60
 
+# Windows ignores start_new_session. There a hidden console keeps Ctrl+C from reaching a child.
+OWN_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
 
 class _Worker:
     def __init__(self) -> None:
@@ -30,6 +33,7 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, **ONE_THREAD, "PYTHONPATH": _import_path()},
             start_new_session=True,
+            creationflags=OWN_CONSOLE,
         )
         self._number = 0
         self._replies: asyncio.Queue[tuple[int, str, Any] | None] = asyncio.Queue()

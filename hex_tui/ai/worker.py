@@ -48,8 +48,9 @@ def _run(brain: object, inbox: _Inbox, number: int, method: str, arguments: dict
 
 def main() -> None:
     inbox = _Inbox()
-    with contextlib.suppress(AttributeError, OSError):
-        os.nice(5)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.nice(5)
     from hex_tui.ai.brain import Brain
 
     brain = Brain()
