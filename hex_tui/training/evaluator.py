@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from hex_tui.ai.features import PLANES, Boards, Floats, encode
+from hex_tui.ai.features import PLANES, Boards, Floats
 from hex_tui.training.convolution import (
     CELLS_A_TILE,
     MARGIN,
@@ -22,6 +22,7 @@ from hex_tui.training.convolution import (
     to_sheet,
 )
 from hex_tui.training.model import HEAD_WIDTH, POOL_EVERY, Model
+from hex_tui.training.planes import encode_square
 from hex_tui.training.tiles import HAS_BYTE_PRODUCTS, LANES, LARGEST_BYTE_WEIGHT, tile
 
 
@@ -175,7 +176,7 @@ class Evaluator:
 
     def __call__(self, boards: Boards) -> tuple[Floats, Floats]:
         """Move logits, up to a constant, and the mover's expected result from -1 to 1."""
-        features, model = encode(boards), self._model
+        features, model = encode_square(np.ascontiguousarray(boards)), self._model
         with torch.no_grad():
             if self._weights is None:
                 policy, value = model(torch.from_numpy(features))

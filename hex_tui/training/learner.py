@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from hex_tui.ai.features import encode
 from hex_tui.training.model import Model
+from hex_tui.training.planes import encode_square
 from hex_tui.training.selfplay import Positions
 
 MOMENTUM = 0.92
@@ -64,7 +64,9 @@ class Learner:
             torch.from_numpy(batch[name].astype(np.float32))
             for name in ("policy", "reply", "value")
         )
-        logits, outlook = self.model(torch.from_numpy(encode(boards.reshape(-1, size, size))))
+        logits, outlook = self.model(
+            torch.from_numpy(encode_square(boards.reshape(-1, size, size)))
+        )
         logits = logits.masked_fill(torch.from_numpy(boards != 0)[:, :, None], -1e4)
         policy_loss = functional.cross_entropy(logits[:, :, 0], policy)
         reply_loss = functional.cross_entropy(logits[:, :, 1], reply)

@@ -6,12 +6,14 @@ import numpy as np
 
 from hex_tui.training.selfplay import Positions
 
-SMALLEST_WINDOW, LARGEST_WINDOW = 20_000, 400_000
+SMALLEST_WINDOW, LARGEST_WINDOW = 30_000, 400_000
 
 
 class Replay:
-    def __init__(self, total: int = 0) -> None:
-        self.total = total
+    """`total` counts every position behind the weights, `inherited` those of earlier runs."""
+
+    def __init__(self, inherited: int = 0) -> None:
+        self.total = self.inherited = inherited
         self.chunks: deque[tuple[int, Positions]] = deque()
 
     def __len__(self) -> int:
@@ -22,7 +24,7 @@ class Replay:
             self.chunks.append((size, positions))
             self.total += len(positions)
         # The window widens as the network settles and old games stay useful for longer.
-        window = min(LARGEST_WINDOW, max(SMALLEST_WINDOW, self.total // 6))
+        window = min(LARGEST_WINDOW, max(SMALLEST_WINDOW, (self.total - self.inherited) // 4))
         while len(self) > window and len(self.chunks) > 1:
             self.chunks.popleft()
 

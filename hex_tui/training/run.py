@@ -34,7 +34,7 @@ class Settings:
     channels: int = 32
     sizes: tuple[int, ...] = ()
     simulations: int = 16
-    games: int = 64
+    games: int = 24
     batch: int = 128
     reuse: float = 3.0
     rate: float = 0.004
@@ -82,8 +82,8 @@ class Run:
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
-            model, self.replay.total = read_weights(settings.start_from, settings.blocks)
-            self.learner = Learner(model)
+            model, positions = read_weights(settings.start_from, settings.blocks)
+            self.learner, self.replay = Learner(model), Replay(positions)
         else:
             self.learner = Learner(Model(settings.blocks, settings.channels))
 
@@ -98,6 +98,7 @@ class Run:
         )
         self.learner.restore(state)
         self.replay.total, self.seconds = state["positions"], state["seconds"]
+        self.replay.inherited = state.get("inherited", 0)
         with np.load(self.settings.folder / "replay.npz") as chunks:
             self.replay.chunks.extend((int(name.split("_")[1]), chunks[name]) for name in chunks)
 
@@ -114,6 +115,7 @@ class Run:
             f"{at}_{size}": c for at, (size, c) in enumerate(self.replay.chunks)
         }
         state = self.learner.state() | {"positions": self.replay.total, "seconds": self.seconds}
+        state["inherited"] = self.replay.inherited
         _replace_file(folder / "replay.npz", lambda file: np.savez(file, **chunks))
         _replace_file(folder / "checkpoint.pt", lambda file: torch.save(state, file))
         self._publish()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hex_tui.ai.features import Boards, Floats
+from hex_tui.ai.network import softmax
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.gumbel import Evaluate, play_and_turn, search
 from hex_tui.training.model import Model
@@ -15,9 +16,16 @@ Positions = NDArray[np.void]
 
 DECIDED = 0.92
 PLAYED_OUT = 0.12
-KEPT_WHEN_DECIDED = 0.3
-# How much of a value target comes from later in the game rather than from this search.
-LOOK_AHEAD = 0.88
+# Most moves come straight from the policy, which gives several times as many games for the
+# value to learn from. Only the searched ones are kept, and doubtful moves are searched most.
+SEARCHED_WHEN_SURE, SEARCHED_WHEN_IN_DOUBT = 0.18, 0.55
+SEARCHED_LESS_WHEN_DECIDED = 0.4
+QUICK_TEMPERATURE = 0.4
+# A value target looks ahead by about one move for every so many cells.
+CELLS_A_MOVE_AHEAD = 14
+# The share of games that start from an unusual move in an earlier game.
+BRANCHED = 0.25
+BRANCH_TEMPERATURE = 2.5
 
 # From this many positions on, the share of self-play turns that each board size gets.
 CURRICULUM = (
@@ -26,6 +34,10 @@ CURRICULUM = (
     (170_000, {7: 0.1, 9: 0.6, 11: 0.3}),
     (400_000, {6: 0.02, 7: 0.04, 9: 0.2, 11: 0.66, 13: 0.08}),
     (1_000_000, {6: 0.02, 7: 0.03, 9: 0.11, 11: 0.65, 13: 0.18, 15: 0.01}),
+    (
+        3_500_000,
+        {6: 0.02, 8: 0.03, 9: 0.04, 11: 0.2, 13: 0.27, 14: 0.06, 15: 0.1, 17: 0.14, 19: 0.14},
+    ),
 )
 
 
@@ -43,13 +55,15 @@ class _Game:
     boards: list[Boards] = field(default_factory=list)
     policies: list[Floats] = field(default_factory=list)
     values: list[float] = field(default_factory=list)
+    searched: list[bool] = field(default_factory=list)
 
     @property
     def agreed(self) -> bool:
-        """Three searches in a row have named the same winner."""
-        recent = self.values[-3:]
-        return len(recent) == 3 and all(
-            value * sign * np.sign(recent[-1]) > DECIDED for value, sign in zip(recent, (1, -1, 1))
+        """The last four turns have named the same winner."""
+        recent = self.values[:-5:-1]
+        return len(recent) == 4 and all(
+            value * sign * np.sign(recent[0]) > DECIDED
+            for value, sign in zip(recent, (1, -1, 1, -1))
         )
 
 
@@ -59,47 +73,82 @@ class Games:
     def __init__(self, size: int, count: int, chance: np.random.Generator) -> None:
         self.size, self._chance = size, chance
         self._games = [self._open() for _ in range(count)]
+        self._to_search: set[int] = set()
+        self._finished: list[Positions] = []
 
-    @property
-    def boards(self) -> Boards:
-        return np.stack([game.board for game in self._games])
+    def advance(self, evaluate: Evaluate, simulations: int) -> Positions:
+        """Play until most games wait for a search, and search those together.
+
+        Returns the positions of the games that ended.
+        """
+        self._finished = [np.zeros(0, position_type(self.size))]
+        while 4 * len(self._to_search) < 3 * len(self._games):
+            self._play_quick_moves(evaluate)
+        waiting, self._to_search = sorted(self._to_search), set()
+        boards = np.stack([self._games[index].board for index in waiting])
+        noise = self._chance.gumbel(size=boards.shape).astype(np.float32)
+        found = search(boards, self.size, evaluate, simulations, noise)
+        for index, move, policy, value in zip(waiting, *found):
+            self._play(index, move, policy, value, searched=True)
+        return np.concatenate(self._finished)
+
+    def _play_quick_moves(self, evaluate: Evaluate) -> None:
+        indices = [index for index in range(len(self._games)) if index not in self._to_search]
+        boards = np.stack([self._games[index].board for index in indices])
+        step = self._chance.choice((1, -1))
+        logits, values = evaluate(boards[:, ::step].reshape(-1, self.size, self.size))
+        logits = np.where(boards == 0, logits[:, ::step], np.float32(-1e4))
+        policies = softmax(logits)
+        moves = (logits + QUICK_TEMPERATURE * self._chance.gumbel(size=logits.shape)).argmax(1)
+        odds = np.interp(policies.max(1), (0, 1), (SEARCHED_WHEN_IN_DOUBT, SEARCHED_WHEN_SURE))
+        odds[np.abs(values) > DECIDED] *= SEARCHED_LESS_WHEN_DECIDED
+        for at, index in enumerate(indices):
+            if self._chance.random() < odds[at]:
+                self._to_search.add(index)
+            else:
+                self._play(index, moves[at], policies[at], values[at], searched=False)
+
+    def _play(self, index: int, move: int, policy: Floats, value: float, searched: bool) -> None:
+        game = self._games[index]
+        game.boards.append(game.board.copy())
+        game.policies.append(policy)
+        game.values.append(float(value))
+        game.searched.append(searched)
+        won = play_and_turn(game.boards[-1], int(move), self.size, game.board)
+        if won or (game.agreed and not game.played_out):
+            # A game that was stopped is worth what the network last made of it.
+            self._finished.append(self._positions(game, 1.0 if won else game.values[-1]))
+            branches = self._chance.random() < BRANCHED
+            self._games[index] = self._branch(game) if branches else self._open()
 
     def _open(self) -> _Game:
         board = np.zeros(self.size**2, np.int8)
-        stones = self._chance.choice(5, p=(0.03, 0.57, 0.2, 0.1, 0.1))
+        stones = self._chance.choice(5, p=(0.03, 0.72, 0.15, 0.05, 0.05))
         for _ in range(min(stones, self.size - 1)):
             move = int(self._chance.choice(np.flatnonzero(board == 0)))
             play_and_turn(board.copy(), move, self.size, board)
         return _Game(board, self._chance.random() < PLAYED_OUT)
 
-    def advance(self, evaluate: Evaluate, simulations: int) -> Positions:
-        """One move in every game. Returns the positions of the games that ended."""
-        boards = self.boards
-        noise = self._chance.gumbel(size=boards.shape).astype(np.float32)
-        moves, policies, values = search(boards, self.size, evaluate, simulations, noise)
-        finished = [np.zeros(0, position_type(self.size))]
-        for index, game in enumerate(self._games):
-            game.boards.append(boards[index].copy())
-            game.policies.append(policies[index].copy())
-            game.values.append(float(values[index]))
-            won = play_and_turn(boards[index], int(moves[index]), self.size, game.board)
-            if won or (game.agreed and not game.played_out):
-                finished.append(self._positions(game, 1.0 if won else np.sign(game.values[-1])))
-                self._games[index] = self._open()
-        return np.concatenate(finished)
+    def _branch(self, game: _Game) -> _Game:
+        """People play moves that the network would not, and it must judge what follows."""
+        turn = self._chance.integers(1 + len(game.boards) // 3)
+        before, board = game.boards[turn], np.empty_like(game.board)
+        noise = BRANCH_TEMPERATURE * self._chance.gumbel(size=len(before))
+        scores = np.where(before == 0, np.log(game.policies[turn] + 1e-9) + noise, -np.inf)
+        if play_and_turn(before, int(scores.argmax()), self.size, board):
+            return self._open()
+        return _Game(board, self._chance.random() < PLAYED_OUT)
 
     def _positions(self, game: _Game, result: float) -> Positions:
         positions = np.zeros(len(game.values), position_type(self.size))
         positions["board"], positions["policy"] = game.boards, game.policies
         replies = positions["policy"][1:].reshape(-1, self.size, self.size).transpose(0, 2, 1)
         positions["reply"][:-1] = replies.reshape(-1, self.size**2)
+        own_share = min(0.12, CELLS_A_MOVE_AHEAD / self.size**2)
         for turn in reversed(range(len(positions))):
-            result = LOOK_AHEAD * result + (1 - LOOK_AHEAD) * game.values[turn]
+            result += own_share * (game.values[turn] - result)
             positions["value"][turn], result = result, -result
-        open_question = np.minimum(np.abs(game.values), np.abs(positions["value"])) < 0.97
-        kept: Positions = positions[
-            open_question | (self._chance.random(len(positions)) < KEPT_WHEN_DECIDED)
-        ]
+        kept: Positions = positions[np.array(game.searched)]
         return kept
 
 

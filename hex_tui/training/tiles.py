@@ -54,21 +54,31 @@ class _VnniBytes(_Floats):
         return _call(self.builder, name, self.vector, total, spread, factor)
 
 
-class _Avx2Bytes(_VnniBytes):
-    _HALVES = ir.VectorType(ir.IntType(16), 16)
-    _BYTES = ir.VectorType(ir.IntType(8), 32)
+class _PairedBytes(_VnniBytes):
+    """Without VNNI, bytes are multiplied in pairs and summed in 16 bits."""
+
+    def __init__(self, builder: Any, lanes: int) -> None:
+        super().__init__(builder, lanes)
+        self._halves = ir.VectorType(ir.IntType(16), 2 * lanes)
+        self._bytes = ir.VectorType(ir.IntType(8), 4 * lanes)
+        self._multiply, self._widen = (
+            ("llvm.x86.avx512.pmaddubs.w.512", "llvm.x86.avx512.pmaddw.d.512")
+            if lanes == LANES
+            else ("llvm.x86.avx2.pmadd.ub.sw", "llvm.x86.avx2.pmadd.wd")
+        )
 
     def begin(self, place: Any) -> Any:
-        return self._HALVES(None)
+        return self._halves(None)
 
     def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
-        operands = [self.builder.bitcast(each, self._BYTES) for each in (spread, factor)]
-        pairs = _call(self.builder, "llvm.x86.avx2.pmadd.ub.sw", self._HALVES, *operands)
-        return _call(self.builder, "llvm.sadd.sat.v16i16", self._HALVES, total, pairs)
+        operands = [self.builder.bitcast(each, self._bytes) for each in (spread, factor)]
+        pairs = _call(self.builder, self._multiply, self._halves, *operands)
+        name = f"llvm.sadd.sat.v{self._halves.count}i16"
+        return _call(self.builder, name, self._halves, total, pairs)
 
     def end(self, total: Any, place: Any) -> None:
-        ones = self._HALVES([1] * 16)
-        widened = _call(self.builder, "llvm.x86.avx2.pmadd.wd", self.vector, total, ones)
+        ones = self._halves([1] * self._halves.count)
+        widened = _call(self.builder, self._widen, self.vector, total, ones)
         super().end(self.builder.add(widened, self.builder.load(place, align=4)), place)
 
 
@@ -87,9 +97,9 @@ def tile(rows: int, vectors: int, row_stride: int, step_stride: int, width: int)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         is_integer = signature.args[0].dtype == types.int32
-        is_wide = _HAS_VNNI if is_integer else bool(_FEATURES.get("avx512f"))
+        is_wide = bool(_FEATURES.get("avx512bw" if is_integer else "avx512f"))
         lanes = LANES if is_wide else LANES // 2
-        kind = (_VnniBytes if is_wide else _Avx2Bytes) if is_integer else _Floats
+        kind = (_VnniBytes if _HAS_VNNI else _PairedBytes) if is_integer else _Floats
         arithmetic = kind(builder, lanes)
         a, b, out = (
             builder.gep(
