@@ -1,9 +1,11 @@
-"""What each level may do. docs/computer.md has the measured ladder."""
+"""What each level may do. docs/benchmarks.md has the measured ladder."""
 
 import math
 from dataclasses import dataclass
 
 DEFAULT_SECONDS = 1.0
+# The most that the search's graph may hold.
+DEFAULT_MEGABYTES = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ STRENGTHS = {
     7: Level(120, 0, 0.0, 1100, 99),
     8: Level(math.inf, 0, 0.0, math.inf, 99),
 }
+TOP_LEVEL = max(STRENGTHS)
 
 
 def time_for_move(

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
-from threading import get_ident
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
 
 from hex_tui.ai.features import PLANES, Boards, Floats, encode
 from hex_tui.engine import Board, Cell, Colour, GameState
@@ -22,6 +21,10 @@ _RUNS = ((0, 2, 0, 1), (2, 3, 1, 0), (5, 2, 2, 0))
 
 # A position for the network: Red's stones, Blue's stones and the mover.
 Position = tuple[int, int, int]
+# For each position: its likeliest moves as bit numbers, their shares, and the mover's value.
+Judgements = tuple[NDArray[np.uint16], Floats, Floats]
+MOST_MOVES = 32
+POLICY_TEMPERATURE = 1.05
 
 
 def _aligned(*shape: int) -> Floats:
@@ -56,7 +59,7 @@ class _Sheet:
 
 @lru_cache(maxsize=24)
 def _workspace(
-    count: int, rows: int, columns: int, channels: int, thread: int
+    count: int, rows: int, columns: int, channels: int
 ) -> tuple[list[_Sheet], list[Floats]]:
     sheets = [_Sheet(count, rows, columns, width) for width in (PLANES, channels, channels)]
     return sheets, [_aligned(columns, rows * count, channels) for _ in range(3)]
@@ -69,24 +72,22 @@ def _pooled(boards: Floats) -> Floats:
 
 
 class Network:
-    def __init__(self, path: Path = SHIPPED, threads: int = 1) -> None:
+    def __init__(self, path: Path = SHIPPED) -> None:
+        self.path = path
         self._weights: dict[str, Floats] = {}
         with np.load(path, allow_pickle=False) as stored:
             for name in stored:
                 self._weights[name] = _aligned(*stored[name].shape)
                 self._weights[name][...] = stored[name]
         self._blocks = sum(name.startswith("first.") for name in self._weights) // 2
-        self.threads = threads
-        self._helpers = ThreadPoolExecutor(threads) if threads > 1 else None
 
     def evaluate(self, boards: Boards) -> tuple[Floats, Floats]:
         """Move logits shaped like `boards`, and each mover's expected result from -1 to 1."""
-        share = -(-len(boards) // self.threads)
-        step = max(1, min(share, _MOST_ROWS // boards.shape[1]))
+        step = max(1, _MOST_ROWS // boards.shape[1])
         parts = [boards[start : start + step] for start in range(0, len(boards), step)]
         if len(parts) == 1:
             return self._forward(boards)
-        logits, values = zip(*(self._helpers.map if self._helpers else map)(self._forward, parts))
+        logits, values = zip(*map(self._forward, parts))
         return np.concatenate(logits), np.concatenate(values)
 
     def _dense(self, name: str, inputs: Floats) -> Floats:
@@ -97,7 +98,7 @@ class Network:
     def _forward(self, boards: Boards) -> tuple[Floats, Floats]:
         count, rows, columns = boards.shape
         weights, channels = self._weights, len(self._weights["stem.bias"])
-        sheets, (total, part, zero) = _workspace(count, rows, columns, channels, get_ident())
+        sheets, (total, part, zero) = _workspace(count, rows, columns, channels)
         planes, trunk, inner = sheets
 
         def convolve(name: str, source: _Sheet, target: _Sheet, skip: bool = False) -> None:
@@ -158,6 +159,13 @@ class Network:
         logits[:, :, :columns][stones != 0] = -1e4
         return logits.reshape(count, -1), values
 
+    def likeliest(self, board: Board, positions: Sequence[Position], half_turn: bool) -> Judgements:
+        """`judge`, cut down to what the search keeps."""
+        logits, values = self.judge(board, positions, half_turn)
+        order = np.argsort(-logits, axis=1)[:, :MOST_MOVES]
+        shares = softmax(np.take_along_axis(logits, order, 1) / POLICY_TEMPERATURE)
+        return order.astype(np.uint16), shares, values
+
 
 def position_of(state: GameState) -> Position:
     return state.masks[0], state.masks[1], int(state.to_move is Colour.BLUE)
@@ -174,9 +182,9 @@ def softmax(logits: Floats) -> Floats:
 
 
 @cache
-def default_network(threads: int = 1) -> Network:
+def default_network() -> Network:
     """The shipped network, or the one that HEX_TUI_WEIGHTS names, to try out new weights."""
-    return Network(Path(os.environ.get("HEX_TUI_WEIGHTS") or SHIPPED), threads)
+    return Network(Path(os.environ.get("HEX_TUI_WEIGHTS") or SHIPPED))
 
 
 def move_priors(state: GameState) -> dict[Cell, float]:

@@ -3,10 +3,11 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import replace
 
-from hex_tui.ai.reports import Candidate
-from hex_tui.engine import Cell, Colour, GameState
+from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
+from hex_tui.engine import SWAP, Cell, Colour, GameState
+from hex_tui.solver import Stop, within
 
 _RAVE_FADE = 0.002
 _VISITS_TO_GROW = 4
@@ -68,12 +69,11 @@ def _sensible(state: GameState) -> list[Cell]:
     return [cell for cell in alive if is_safe(results[cell])] or alive or list(results)
 
 
-def rank_moves(
-    state: GameState, playouts: float, stop: Callable[[], bool], chance: random.Random
-) -> list[Candidate]:
-    """The sensible moves, best first."""
-    root, played = _Node(state), 0
-    root.cells = _sensible(state)
+def _search(
+    root: _Node, playouts: float, stop: Stop, chance: random.Random
+) -> tuple[list[Candidate], Counter[Colour]]:
+    """The root's moves, best first, and how many games each colour won."""
+    played, wins = 0, Counter[Colour]()
     chance.shuffle(root.cells)
     while played < playouts and not (played and stop()):
         played += 1
@@ -88,6 +88,7 @@ def rank_moves(
             node = node.children[cell]
         taken: dict[Colour, set[Cell]] = {colour: set() for colour in Colour}
         winner = _finish_at_random(node.state.play(cell), taken, chance)
+        wins[winner] += 1
         for node, cell in reversed(path):
             mover = node.state.to_move
             assert mover is not None
@@ -98,4 +99,42 @@ def rank_moves(
                 node.won[cell] += 1
                 node.seen_won.update(taken[mover])
     ranked = sorted(root.cells, key=lambda c: -root.worth(c) - 0.02 * math.log1p(root.tried[c]))
-    return [Candidate(cell, root.worth(cell), (cell,)) for cell in ranked]
+    return [Candidate(cell, root.worth(cell), (cell,)) for cell in ranked], wins
+
+
+def rate_cells(state: GameState, stop: Stop, chance: random.Random) -> dict[Cell, Candidate]:
+    """The mover's chance after each empty cell."""
+    if state.outcome:
+        return {}
+    ranked, _ = _search(_Node(state), math.inf, stop, chance)
+    return {each.cell: each for each in ranked if each.cell}
+
+
+def analyse(state: GameState, playouts: float, stop: Stop, chance: random.Random) -> Analysis:
+    """Every sensible move of an unfinished game is a candidate."""
+    assert state.to_move is not None
+    root = _Node(state)
+    root.cells = _sensible(state)
+    ranked, wins = _search(root, playouts, stop, chance)
+    # The best move's own score is the luckiest of many, and would make the graph zigzag.
+    shares = tuple(wins[colour] / wins.total() for colour in state.rules.colours)
+    outlook = shares[state.to_move]
+    luck = ranked[0].chance - outlook
+    ranked = [replace(c, chance=min(outlook, max(0.0, c.chance - luck))) for c in ranked]
+    if is_opening(state):
+        middling = ranked[len(ranked) // 2 :][:5]
+        ranked = [each.under_swap() for each in chance.sample(middling, len(middling))]
+        outlook = ranked[0].chance
+    elif state.can_swap:
+        swap = Candidate(SWAP, 1 - outlook, (SWAP,))
+        ranked.insert(0 if _is_worth_taking(state, chance) else 1, swap)
+        outlook = ranked[0].chance
+    shares = shares if len(shares) > 2 else ()
+    return Analysis(state.to_move, outlook, tuple(ranked), None, caveat_for(state), shares)
+
+
+def _is_worth_taking(state: GameState, chance: random.Random) -> bool:
+    """Noise hides who is ahead after one stone, so compare it with what else was open."""
+    empty = replace(state, masks=(0, 0), marks=(), moves_played=0, to_move=Colour.RED)
+    openings, _ = _search(_Node(empty), 150, within(0.3), chance)
+    return state.last_cell in [each.move for each in openings[: len(openings) // 2]]

@@ -11,23 +11,27 @@ from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from hex_tui.ai import ONE_THREAD
-from hex_tui.ai.levels import DEFAULT_SECONDS, time_for_move
-from hex_tui.ai.reports import Analysis
-from hex_tui.engine import GameState, Move
+from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS, TOP_LEVEL, time_for_move
+from hex_tui.ai.reports import Analysis, Candidate
+from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Decision, Resigner
+from hex_tui.engine import Cell, Concede, GameState, Move
 from hex_tui.play.bot import PlayerFailed, Turn
+from hex_tui.solver import Findings
 
-# A worker that says nothing for this long has hung.
+# A worker that says nothing for this much longer than it was given has hung.
 SILENCE_SECONDS = 60
+# A rival who takes longer than this may have left the room.
+PONDER_SECONDS = 60.0
 
 # Windows ignores start_new_session. There a hidden console keeps Ctrl+C from reaching a child.
 OWN_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, threads: int, megabytes: float) -> None:
         self.process = subprocess.Popen(
             # -P and PYTHONPATH: import what the parent did, not what lies in the working folder.
-            [sys.executable, "-P", "-m", "hex_tui.ai.worker"],
+            [sys.executable, "-P", "-m", "hex_tui.ai.worker", str(threads), str(megabytes)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -56,6 +60,11 @@ class _Worker:
             self.process.stdin.write(pickle.dumps((self._number, method, arguments)))
             self.process.stdin.flush()
 
+    def tell(self, method: str | None, **arguments: Any) -> None:
+        """Replace its job by one whose result nobody waits for, or with None by rest."""
+        self._number += 1
+        self._send(method, arguments)
+
     async def ask(
         self, method: str, progress: Callable[[Any], None] | None, **arguments: Any
     ) -> Any:
@@ -63,7 +72,7 @@ class _Worker:
         self._send(method, arguments | {"progress": progress is not None})
         try:
             while True:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                async with asyncio.timeout(SILENCE_SECONDS + (arguments.get("seconds") or 0)):
                     reply = await self._replies.get()
                 if reply is None:
                     self.close()
@@ -95,9 +104,15 @@ def _import_path() -> str:
 
 
 class Pool:
-    """At most `size` workers, started when first needed. Cancelling a call stops its work."""
+    """At most `size` workers, started when first needed. Cancelling a call stops its work.
 
-    def __init__(self, size: int = 2) -> None:
+    Each worker's search may use `threads` cores, and hold `megabytes` of positions.
+    """
+
+    def __init__(
+        self, size: int = 2, threads: int = 1, megabytes: float = DEFAULT_MEGABYTES
+    ) -> None:
+        self.threads, self._megabytes = threads, megabytes
         self._room = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
         self.workers: list[_Worker] = []
@@ -110,7 +125,7 @@ class Pool:
     def _start(self) -> _Worker:
         self.workers = [worker for worker in self.workers if worker.process.poll() is None]
         try:
-            self.workers.append(_Worker())
+            self.workers.append(_Worker(self.threads, self._megabytes))
         except OSError as error:
             raise PlayerFailed(f"no worker process could start: {error.strerror}") from None
         return self.workers[-1]
@@ -127,9 +142,22 @@ class Pool:
                     self._idle.append(worker)
 
     async def choose(self, state: GameState, level: int, seconds: float) -> Move:
-        return cast(
-            Move, await self._ask("choose", None, state=state, level=level, seconds=seconds)
-        )
+        return (await self.decide(state, level, seconds)).move
+
+    async def decide(
+        self, state: GameState, level: int, seconds: float, prove_loss: bool = False
+    ) -> Decision:
+        arguments = {"state": state, "level": level, "seconds": seconds, "prove_loss": prove_loss}
+        return cast(Decision, await self._ask("decide", None, **arguments))
+
+    def ponder(self, state: GameState) -> None:
+        """Let the worker that last answered search this position until it is needed again."""
+        if self._idle:
+            self._idle[-1].tell("ponder", state=state, seconds=PONDER_SECONDS)
+
+    def stop_pondering(self) -> None:
+        for worker in self._idle:
+            worker.tell(None)
 
     async def analyse(
         self, state: GameState, seconds: float, progress: Callable[[Analysis], None] | None = None
@@ -139,7 +167,27 @@ class Pool:
     async def review(
         self, states: Sequence[GameState], progress: Callable[[int], None]
     ) -> list[Analysis]:
+        """An analysis of each position of a game. `progress` hears how many are done."""
         return cast(list[Analysis], await self._ask("review", progress, states=states))
+
+    async def first_moves(
+        self,
+        state: GameState,
+        seconds: float,
+        progress: Callable[[dict[Cell, Candidate]], None] | None = None,
+    ) -> dict[Cell, Candidate]:
+        """The mover's chance after each empty cell, if the stone is not swapped.
+
+        Near a half is fair, and above it the stone should be taken. Small boards get proofs.
+        """
+        found = await self._ask("first_moves", progress, state=state, seconds=seconds)
+        return cast(dict[Cell, Candidate], found)
+
+    async def solve(
+        self, state: GameState, seconds: float, progress: Callable[[Findings], None] | None = None
+    ) -> Findings:
+        """What can be proved in the time, ignoring the swap. Fails for other variants."""
+        return cast(Findings, await self._ask("solve", progress, state=state, seconds=seconds))
 
     def close(self) -> None:
         for worker in self.workers:
@@ -148,15 +196,28 @@ class Pool:
 
 
 class ComputerPlayer:
+    """Answers `Concede` in a lost game while `may_resign`. With more than one thread in the pool,
+    the top level thinks on its rival's time.
+    """
+
     def __init__(self, pool: Pool, level: int) -> None:
-        self._pool, self._level = pool, level
+        self._pool, self._level, self._resigner = pool, level, Resigner(level)
+        self._ponders = level == TOP_LEVEL and pool.threads > 1
+        self.may_resign = True
         pool.warm_up()
 
     async def choose(self, turn: Turn) -> Move:
         state = turn.node.state
         empty_cells = state.empty_mask.bit_count()
         seconds = time_for_move(DEFAULT_SECONDS, turn.seconds_left, turn.increment, empty_cells)
-        return await self._pool.choose(state, self._level, seconds)
+        resigns = self.may_resign and self._level >= LOWEST_RESIGNING_LEVEL
+        decision = await self._pool.decide(state, self._level, seconds, prove_loss=resigns)
+        move = self._resigner.move_for(state, decision) if resigns else decision.move
+        if self._ponders and not isinstance(move, Concede):
+            self._pool.ponder(state.play(move))
+        return move
 
     def close(self) -> None:
         """The pool outlives its players."""
+        if self._ponders:
+            self._pool.stop_pondering()

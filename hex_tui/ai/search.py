@@ -4,19 +4,25 @@ Stones can be played in many orders, so positions form a graph, and each is eval
 node's value is the visit-weighted mean of its children's. The graph is kept from move to move.
 """
 
+import contextlib
 import math
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from hex_tui.ai.network import Network, Position, cell_of, position_of, softmax
+from hex_tui.ai.helpers import Helper
+from hex_tui.ai.levels import DEFAULT_MEGABYTES
+from hex_tui.ai.network import Judgements, Network, Position, cell_of, position_of
 from hex_tui.engine import Board, Cell, GameState
 from hex_tui.engine.paths import flood
+from hex_tui.solver import Stop
 
-MOST_MOVES = 32
-MOST_NODES = 30_000
+# A node with its lists and its place in the table, on the largest board.
+NODE_BYTES = 1200
+# Helpers are not worth starting for a search that is shorter than this.
+_HELPED_EVALUATIONS = 200
+# When the root's likeliest moves must all be looked at, each gets this share of the visits.
+_LEAST_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,6 @@ class Tuning:
     exploration: float = 1.1
     # How much worse than its parent an untried move is taken to be.
     caution: float = 0.2
-    policy_temperature: float = 1.05
     batch: int = 10
 
 
@@ -38,8 +43,8 @@ class Node:
 
     def __init__(self, position: Position) -> None:
         self.position = position
-        self.moves: list[int] = []
-        self.priors: list[float] = []
+        self.moves: Sequence[int] = ()
+        self.priors: Sequence[float] = ()
         self.children: list[Node] = []
         self.counts: list[int] = []
         self.pending: list[int] = []
@@ -69,31 +74,78 @@ class Option:
 Path = list[tuple[Node, int]]
 
 
+@dataclass
+class _Batch:
+    """Leaves that wait for the network, and the paths that hold a pending visit for them."""
+
+    leaves: list[Node] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+    collided: list[Path] = field(default_factory=list)
+    half_turn: bool = False
+
+    @property
+    def positions(self) -> list[Position]:
+        return [leaf.position for leaf in self.leaves]
+
+
 class Search:
-    def __init__(self, network: Network, tuning: Tuning | None = None) -> None:
+    def __init__(
+        self,
+        network: Network,
+        tuning: Tuning | None = None,
+        threads: int = 1,
+        megabytes: float = DEFAULT_MEGABYTES,
+    ) -> None:
         self.network, self.tuning = network, tuning or Tuning()
         self.evaluations = 0
-        self.network_seconds = 0.0
+        self.helpers: list[Helper[_Batch]] = []
+        self._unstarted_helpers = threads - 1
+        self._most_nodes = max(100, int(megabytes * 1e6 / NODE_BYTES))
         self._nodes: dict[Position, Node] = {}
+        self._waiting: set[Node] = set()
         self._board: Board | None = None
+        self._last_root: Position | None = None
         self._half_turn = False
+
+    def __len__(self) -> int:
+        return len(self._nodes)
 
     def forget(self) -> None:
         self._nodes.clear()
 
-    def run(self, state: GameState, evaluations: float, stop: Callable[[], bool]) -> Node:
-        """Search until this many more evaluations are spent or `stop` says so; at least one."""
+    def run(self, state: GameState, evaluations: float, stop: Stop, breadth: int = 0) -> Node:
+        """Search until this many more evaluations are spent or `stop` says so; at least one.
+
+        The `breadth` likeliest moves are all looked at, however poor they seem.
+        """
         board, root = state.board, self._root(state)
         limit = self.evaluations + evaluations
         if not root.visits:
-            self._expand(board, [root])
+            self._evaluate(board, self._gather(board, root, 1, 0))
+        helpers = self._hire() if evaluations >= _HELPED_EVALUATIONS else []
+
+        def gather() -> _Batch:
+            width = min(self.tuning.batch, 1 + root.visits // 4, limit - self.evaluations + 0.5)
+            return self._gather(board, root, max(1, int(width)), breadth)
+
         idle_rounds = 0
         while self.evaluations < limit and not root.settled and idle_rounds < 20 and not stop():
-            if len(self._nodes) >= MOST_NODES:
+            if len(self._nodes) >= self._most_nodes:
                 break
-            width = min(self.tuning.batch * self.network.threads, 1 + root.visits // 4)
-            leaves = self._round(board, root, int(min(width, limit - self.evaluations + 0.5)) or 1)
-            idle_rounds = 0 if leaves else idle_rounds + 1
+            spent = self.evaluations
+            for helper in helpers:
+                # A small graph has too few good leaves to share out.
+                while 4 * len(self._waiting) < root.visits and helper.has_room():
+                    batch = gather()
+                    if not batch.leaves:
+                        self._evaluate(board, batch)
+                        break
+                    helper.ask(batch, board, batch.positions, batch.half_turn)
+            self._evaluate(board, gather())
+            is_stuck = self.evaluations == spent
+            self._collect(board, wait=is_stuck)
+            idle_rounds = idle_rounds + 1 if is_stuck else 0
+        self._collect(board, wait=True)
         return root
 
     def options(self, state: GameState, root: Node) -> list[Option]:
@@ -119,40 +171,66 @@ class Search:
         red, blue, _ = position = position_of(state)
         if state.board is not self._board:
             self._board, self._nodes = state.board, {}
-        self._nodes = {
-            key: node
-            for key, node in self._nodes.items()
-            if key[0] & red == red and key[1] & blue == blue
-        }
-        if position not in self._nodes and len(self._nodes) > MOST_NODES // 2:
-            self._nodes = {}
+        if position != self._last_root:
+            self._last_root = position
+            self._nodes = {
+                key: node
+                for key, node in self._nodes.items()
+                if key[0] & red == red and key[1] & blue == blue
+            }
+            if position not in self._nodes and len(self._nodes) > self._most_nodes // 2:
+                self._nodes = {}
         return self._nodes.setdefault(position, Node(position))
 
-    def _round(self, board: Board, root: Node, width: int) -> int:
-        leaves: list[Node] = []
-        waiting: list[Path] = []
-        collided: list[Path] = []
+    def _hire(self) -> list[Helper[_Batch]]:
+        wanted, self._unstarted_helpers = self._unstarted_helpers, 0
+        # Without room for more processes, the search is only slower.
+        with contextlib.suppress(OSError):
+            for _ in range(wanted):
+                self.helpers.append(Helper(self.network.path))
+        return self.helpers
+
+    def _gather(self, board: Board, root: Node, width: int, breadth: int) -> _Batch:
+        self._half_turn = not self._half_turn
+        batch = _Batch(half_turn=self._half_turn)
         for _ in range(3 * width):
-            path, leaf = self._descend(board, root)
+            path, leaf = self._descend(board, root, breadth)
             if leaf.visits:
                 _back_up(path)
-            elif leaf in leaves:
-                collided.append(path)
+            elif leaf in self._waiting:
+                batch.collided.append(path)
             else:
-                leaves.append(leaf)
-                waiting.append(path)
-            if len(leaves) == width or root.settled:
+                self._waiting.add(leaf)
+                batch.leaves.append(leaf)
+                batch.paths.append(path)
+            if len(batch.leaves) == width or root.settled:
                 break
-        if leaves:
-            self._expand(board, leaves)
-        for path in collided:
+        self.evaluations += len(batch.leaves)
+        return batch
+
+    def _collect(self, board: Board, wait: bool) -> None:
+        for helper in self.helpers:
+            while helper.tickets and (wait or helper.has_answer()):
+                self._evaluate(board, *helper.answer())
+
+    def _evaluate(self, board: Board, batch: _Batch, found: Judgements | None = None) -> None:
+        """Finish a batch, with a helper's answer or else with our own network."""
+        if batch.leaves:
+            found = found or self.network.likeliest(board, batch.positions, batch.half_turn)
+            for leaf, moves, priors, value in zip(batch.leaves, *found[:2], found[2].tolist()):
+                free = len(board.cells) - (leaf.position[0] | leaf.position[1]).bit_count()
+                leaf.moves = array("H", moves[:free].tobytes())
+                leaf.priors = array("f", priors[:free].tobytes())
+                leaf.estimate = leaf.value = value
+                leaf.visits = 1
+            self._waiting.difference_update(batch.leaves)
+        for path in batch.collided:
             for node, index in path:
                 node.pending[index] -= 1
-        for path in waiting:
+        for path in batch.paths:
             _back_up(path)
-        return len(leaves)
 
-    def _descend(self, board: Board, node: Node) -> tuple[Path, Node]:
+    def _descend(self, board: Board, node: Node, breadth: int) -> tuple[Path, Node]:
         exploration, caution = self.tuning.exploration, self.tuning.caution
         path: Path = []
         while node.visits and not node.settled:
@@ -174,9 +252,12 @@ class Search:
                 score = node.value - caution * math.sqrt(tried) + urge * priors[index]
                 if score > best_score:
                     best = index
-                    node.children.append(self._child(board, node, node.moves[index]))
-                    counts.append(0)
-                    pending.append(0)
+            if breadth and not path:
+                best = _neglected(node, breadth, best)
+            if best == index:
+                node.children.append(self._child(board, node, node.moves[index]))
+                counts.append(0)
+                pending.append(0)
             pending[best] += 1
             path.append((node, best))
             node = node.children[best]
@@ -196,20 +277,14 @@ class Search:
                     child.settled, child.value, child.visits = True, -1.0, 1
         return child
 
-    def _expand(self, board: Board, leaves: list[Node]) -> None:
-        started, self._half_turn = time.perf_counter(), not self._half_turn
-        logits, values = self.network.judge(board, [n.position for n in leaves], self._half_turn)
-        self.network_seconds += time.perf_counter() - started
-        self.evaluations += len(leaves)
-        order = np.argsort(-logits, axis=1)[:, :MOST_MOVES]
-        shares = softmax(np.take_along_axis(logits, order, 1) / self.tuning.policy_temperature)
-        for leaf, moves, priors, value in zip(
-            leaves, order.tolist(), shares.tolist(), values.tolist()
-        ):
-            free = len(board.cells) - (leaf.position[0] | leaf.position[1]).bit_count()
-            leaf.moves, leaf.priors = moves[:free], priors[:free]
-            leaf.estimate = leaf.value = value
-            leaf.visits = 1
+
+def _neglected(root: Node, breadth: int, otherwise: int) -> int:
+    """The first of the likeliest moves that has had less than its least share of the visits."""
+    for index in range(min(breadth, len(root.moves))):
+        visits = root.counts[index] + root.pending[index] if index < len(root.counts) else 0
+        if visits + 0.5 < _LEAST_SHARE * root.visits:
+            return index
+    return otherwise
 
 
 def _back_up(path: Path) -> None:

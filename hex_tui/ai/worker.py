@@ -6,6 +6,8 @@ import pickle
 import queue
 import sys
 import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from hex_tui.engine import HexError
@@ -36,12 +38,12 @@ def _send(number: int, kind: str, payload: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def _run(brain: object, inbox: _Inbox, number: int, method: str, arguments: dict[str, Any]) -> None:
+def _run(job: Callable[..., object], inbox: _Inbox, number: int, arguments: dict[str, Any]) -> None:
     arguments["stop"] = lambda: inbox.wanted != number
     if arguments.pop("progress", False):
         arguments["progress"] = lambda payload: _send(number, "progress", payload)
     try:
-        _send(number, "result", getattr(brain, method)(**arguments))
+        _send(number, "result", job(**arguments))
     except HexError as error:
         _send(number, "error", str(error))
 
@@ -51,13 +53,25 @@ def main() -> None:
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.nice(5)
-    from hex_tui.ai.brain import Brain
+    from hex_tui.ai.analyser import Analyser
+    from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.review import review
+    from hex_tui.ai.searchers import Searchers
 
-    brain = Brain()
+    searchers = Searchers(threads=int(sys.argv[1]), megabytes=float(sys.argv[2]))
+    chooser, analyser = Chooser(searchers), Analyser(searchers)
+    jobs: dict[str, Callable[..., object]] = {
+        "decide": chooser.decide,
+        "ponder": chooser.ponder,
+        "analyse": analyser.analyse,
+        "first_moves": analyser.first_moves,
+        "solve": analyser.solve,
+        "review": partial(review, analyser),
+    }
     while True:
         number, method, arguments = inbox.jobs.get()
         if number == inbox.wanted:
-            _run(brain, inbox, number, method, arguments)
+            _run(jobs[method], inbox, number, arguments)
 
 
 if __name__ == "__main__":

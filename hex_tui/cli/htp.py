@@ -20,11 +20,12 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--seed", type=whole_number, metavar="N", help="for its random choices")
     flags = parser.parse_args(arguments)
     os.environ.update(ONE_THREAD)
-    from hex_tui.ai.brain import Brain
+    from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.searchers import Searchers
 
-    brain = Brain(flags.seed, min(flags.threads, os.cpu_count() or 1))
+    chooser = Chooser(Searchers(flags.seed, flags.threads))
     engine = Engine(
-        lambda state, limit: brain.choose(state, flags.level, limit), flags.seconds, flags.swap
+        lambda state, limit: chooser.choose(state, flags.level, limit), flags.seconds, flags.swap
     )
     while not engine.finished and (line := sys.stdin.buffer.readline()):
         print(engine.answer(line.decode(errors="replace")), end="", flush=True)

@@ -49,12 +49,13 @@ def _parser() -> Parser:
 
 
 def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Entrant:
-    from hex_tui.ai.brain import Brain
+    from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.searchers import Searchers
 
     if found := re.fullmatch(r"(?:level|l)?[ :=-]?(\d{1,6})", text, re.IGNORECASE):
-        number, brain = level(found[1]), Brain(chance.getrandbits(32))
+        number, chooser = level(found[1]), Chooser(Searchers(chance.getrandbits(32)))
         return Entrant(
-            f"level {number}", InProcess(lambda s: brain.choose(s, number, flags.seconds))
+            f"level {number}", InProcess(lambda s: chooser.choose(s, number, flags.seconds))
         )
     if text in _BASELINES:
         return Entrant(text, InProcess(lambda state: _BASELINES[text](state, chance)))
@@ -65,7 +66,8 @@ def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Ent
 
 
 def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Random) -> list[Cell]:
-    from hex_tui.ai.brain import Brain
+    from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.searchers import Searchers
 
     state = options.start().root.state
     if flags.openings:
@@ -75,7 +77,7 @@ def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Ra
         return cells
     ranked = chance.sample(state.board.cells, len(state.board.cells))
     if state.rules.variant.is_classic:
-        ranked = Brain(flags.seed).fair_openings(state)
+        ranked = Chooser(Searchers(flags.seed)).fair_openings(state)
     return distinct_openings(state, ranked, -(-flags.games // 2))
 
 

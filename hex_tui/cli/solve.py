@@ -1,21 +1,21 @@
 """`hex-tui solve`: prove who wins."""
 
 import json
+import math
 import os
-import time
 
 from hex_tui.ai import ONE_THREAD
+from hex_tui.ai.reports import Analysis, percent
 from hex_tui.cli.arguments import Parser, seconds
 from hex_tui.cli.sources import add_source, for_each_game
-from hex_tui.engine import GameState, HexError
+from hex_tui.engine import Cell, Colour, GameState, HexError
 from hex_tui.records.diagram import diagram
 from hex_tui.records.summary import colour_name
 from hex_tui.records.tree import Record
-from hex_tui.solver import Solution, Solver
+from hex_tui.solver import Findings, within
 
 DEFAULT_SECONDS = 300.0
-# Up to 7x7 the network costs more time than its better order saves.
-LARGEST_WITHOUT_NETWORK = 49
+ESTIMATE_SECONDS = 1.0
 
 
 def _position(record: Record) -> GameState:
@@ -26,15 +26,44 @@ def _position(record: Record) -> GameState:
     return node.state
 
 
-def _in_words(state: GameState, solution: Solution | None, limit: float) -> str:
-    if solution is None:
-        return f"{diagram(state)}\nNot solved in {limit:g} s; --seconds allows more."
-    board = diagram(state, dict.fromkeys(solution.winning_moves, "*"))
+def _names(cells: tuple[Cell, ...]) -> list[str]:
+    return [str(cell) for cell in cells]
+
+
+def _in_words(state: GameState, found: Findings, estimate: Analysis | None, limit: float) -> str:
+    marks = dict.fromkeys(found.winning_moves, "*")
+    winning, losing = (" ".join(_names(c)) for c in (found.winning_moves, found.losing_moves))
+    lines = [diagram(state, marks)]
     if state.to_move is None:
-        return f"{board}\n{solution.winner.label} has connected."
-    moves = " ".join(map(str, solution.winning_moves)) or "none"
-    verdict = f"{state.to_move.label} to move. {solution.winner.label} wins (proved)."
-    return f"{board}\n{verdict}\nWinning moves (*): {moves}"
+        assert found.winner is not None
+        return f"{lines[0]}\n{found.winner.label} has connected."
+    if found.winner is not None:
+        lines.append(f"{state.to_move.label} to move. {found.winner.label} wins (proved).")
+    if found.complete:
+        return "\n".join([*lines, f"Winning moves (*): {winning or 'none'}"])
+    lines.append(f"Not solved in {limit:g} s; --seconds allows more.")
+    lines.append(f"Winning moves proved so far (*): {winning or 'none'}")
+    if losing:
+        lines.append(f"Losing moves proved so far: {losing}")
+    if estimate:
+        others = (c for c in estimate.candidates if c.move not in (*marks, *found.losing_moves))
+        if found.winner is None:
+            lines.append(f"{state.to_move.label} to move. {estimate.verdict}.")
+        if guesses := ", ".join(f"{each.move} {percent(each.chance)}" for each in others):
+            lines.append(f"Unproved moves ({estimate.certainty}): {guesses}")
+    return "\n".join(lines)
+
+
+def _as_json(state: GameState, found: Findings, estimate: Analysis | None) -> str:
+    proved = {"winner": colour_name(found.winner), "winning_moves": _names(found.winning_moves)}
+    fields: dict[str, object] = {"to_move": colour_name(state.to_move), **proved}
+    if estimate:
+        # Programs know an unfinished search by these two being null.
+        fields |= dict.fromkeys(proved)
+        fields["so_far"] = proved | {"losing_moves": _names(found.losing_moves)}
+        red = round(estimate.chance_of(Colour.RED), 3)
+        fields["estimate"] = {"red": min(0.999, max(0.001, red)), "best": str(estimate.advice)}
+    return json.dumps(fields)
 
 
 def run(arguments: list[str]) -> int:
@@ -46,17 +75,19 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="one object a line")
     flags = parser.parse_args(arguments)
     os.environ.update(ONE_THREAD)
-    from hex_tui.ai.network import move_priors
+    from hex_tui.ai.analyser import Analyser
+
+    analyser = Analyser()
 
     def solve(record: Record) -> None:
-        state, deadline = _position(record), time.monotonic() + flags.seconds
-        priors = move_priors if len(state.board.cells) > LARGEST_WITHOUT_NETWORK else None
-        solution = Solver(priors).solve(state, lambda: time.monotonic() > deadline)
-        fields = {
-            "to_move": colour_name(state.to_move),
-            "winner": colour_name(solution.winner) if solution else None,
-            "winning_moves": list(map(str, solution.winning_moves)) if solution else None,
-        }
-        print(json.dumps(fields) if flags.json else _in_words(state, solution, flags.seconds))
+        state, estimate = _position(record), None
+        found = analyser.solve(state, flags.seconds)
+        if not found.complete:
+            hurry = within(min(ESTIMATE_SECONDS, flags.seconds / 4))
+            estimate = analyser.estimate(state, math.inf, hurry)
+        if flags.json:
+            print(_as_json(state, found, estimate))
+        else:
+            print(_in_words(state, found, estimate, flags.seconds))
 
     return for_each_game(flags, solve)

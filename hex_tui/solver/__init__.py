@@ -5,7 +5,7 @@
 ['b1', 'a2']
 """
 
-from hex_tui.solver.solver import Priors, Proof, Solution, Solver
-from hex_tui.solver.stopping import Stop, never
+from hex_tui.solver.solver import Findings, Priors, Proof, Solution, Solver
+from hex_tui.solver.stopping import Stop, never, within
 
-__all__ = ["Priors", "Proof", "Solution", "Solver", "Stop", "never"]
+__all__ = ["Findings", "Priors", "Proof", "Solution", "Solver", "Stop", "never", "within"]

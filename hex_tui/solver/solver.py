@@ -1,6 +1,7 @@
 """The solver's public face: game states in, proved results out."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,6 +32,16 @@ class Proof:
     move: Cell | None
 
 
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What has been proved so far: the winner, if known, and moves of the player to move."""
+
+    winner: Colour | None = None
+    winning_moves: tuple[Cell, ...] = ()
+    losing_moves: tuple[Cell, ...] = ()
+    complete: bool = False
+
+
 class Solver:
     """Proves who wins standard Hex, ignoring the swap. For one thread at a time.
 
@@ -52,25 +63,43 @@ class Solver:
 
     def solve(self, state: GameState, stop: Stop = never) -> Solution | None:
         """The winner and all winning moves, or None if `stop()` turned true first."""
+        found = self.examine(state, stop)
+        if found.winner is None or not found.complete:
+            return None
+        return Solution(found.winner, found.winning_moves)
+
+    def examine(
+        self,
+        state: GameState,
+        stop: Stop = never,
+        progress: Callable[[Findings], None] = lambda findings: None,
+    ) -> Findings:
+        """`solve`, reporting each step, and keeping what it has if `stop()` turns true."""
         search = self._search_for(state)
         if state.outcome:
-            return Solution(state.outcome.winner, ())
-        position = _position(state)
-        mover = Colour(position[2])
-        try:
-            if search.decide(position, stop).winner != mover:
-                return Solution(mover.rival, ())
-            winning, open_cells = 0, state.empty_mask
-            for move in search.weigh(position, open_cells, stop)[1]:
-                if move & open_cells:
+            return Findings(state.outcome.winner, complete=True)
+        board, position, empty = state.board, _position(state), state.empty_mask
+        mover, found = Colour(position[2]), Findings()
+        with suppress(Stopped):
+            node = search.decide(position, stop)
+            if node.winner != mover:
+                return Findings(mover.rival, (), tuple(board.cells_in(empty)), complete=True)
+            winning, losing = quickest_win(search, node, stop), 0
+
+            def so_far() -> Findings:
+                wins, losses = (tuple(board.cells_in(cells)) for cells in (winning, losing))
+                return Findings(mover, wins, losses, complete=winning | losing == empty)
+
+            progress(found := so_far())
+            for move in search.weigh(position, empty, stop)[1]:
+                if not move & (winning | losing):
                     child = search.decide(after(position, move), stop)
                     if child.winner == mover:
                         winning |= move
                     else:
-                        open_cells &= child.win.region
-        except Stopped:
-            return None
-        return Solution(mover, tuple(state.board.cells_in(winning)))
+                        losing |= move | empty & ~child.win.region
+                    progress(found := so_far())
+        return found
 
     def prove(self, state: GameState, stop: Stop = never) -> Proof | None:
         """The winner and one winning move, or None if `stop()` turned true first."""

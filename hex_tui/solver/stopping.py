@@ -1,5 +1,6 @@
 """How a search is cut short."""
 
+import time
 from collections.abc import Callable
 
 Stop = Callable[[], bool]
@@ -17,3 +18,9 @@ def check(stop: Stop) -> None:
 def never() -> bool:
     """The `stop` of a search without a limit."""
     return False
+
+
+def within(seconds: float, stop: Stop = never) -> Stop:
+    """A `stop` that also turns true this long from now."""
+    deadline = time.monotonic() + seconds
+    return lambda: time.monotonic() >= deadline or stop()

@@ -1,19 +1,21 @@
 import math
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
 
 from hex_tui.ai import baselines
-from hex_tui.ai.brain import Brain
+from hex_tui.ai.chooser import Chooser
 from hex_tui.ai.features import encode
 from hex_tui.ai.levels import time_for_move
 from hex_tui.ai.network import SHIPPED, Network, default_network, move_priors
 from hex_tui.ai.search import Search
+from hex_tui.ai.searchers import Searchers
 from hex_tui.engine import SWAP, VARIANTS, Cell, Colour, new_game
 from hex_tui.engine.editing import position
 from hex_tui.solver import Solver, never
-from tests.helpers import cells, played, random_game
+from tests.helpers import cells, eventually, played, random_game
 
 # Long enough that only the fixed amounts of search decide a move.
 UNHURRIED = 1000
@@ -27,7 +29,7 @@ def test_the_weights_are_small_and_hold_no_pickle():
 
 def test_boards_in_a_batch_do_not_see_each_other():
     boards = np.random.default_rng(1).integers(-1, 2, (40, 9, 6), dtype=np.int8)
-    logits, values = Network(threads=2).evaluate(boards)
+    logits, values = Network().evaluate(boards)
     for at in (0, 17, 39):
         assert (encode(boards)[at] == encode(boards[at : at + 1])[0]).all()
         alone = default_network().evaluate(boards[at : at + 1])
@@ -50,6 +52,30 @@ def test_the_search_keeps_its_tree():
     assert search.run(state.play(best.cell), 0, never).visits >= best.visits > 10
 
 
+def test_the_search_stays_within_its_memory():
+    search, state = Search(default_network(), megabytes=0.6), new_game(9, swap=False)
+    search.run(state, 30, never)
+    tracemalloc.start()
+    search.run(state, math.inf, never)
+    snapshot = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(True, "*search.py")])
+    tracemalloc.stop()
+    assert 0.3e6 < sum(trace.size for trace in snapshot.traces) < 0.6e6
+
+
+def test_a_helper_process_shares_the_work_and_may_die(monkeypatch):
+    network, own = Network(), []
+    likeliest = network.likeliest
+    monkeypatch.setattr(network, "likeliest", lambda *a: own.extend(a[1]) or likeliest(*a))
+    search, state = Search(network, threads=2), new_game(7, swap=False)
+    search.run(state, 200, never)
+    eventually(search.helpers[0].has_room)
+    search.run(state, 300, never)
+    assert len(own) < search.evaluations
+    root = search.run(state, 300, lambda: bool(search.helpers[0].process.kill()))
+    assert search.evaluations >= 800 and not any(root.pending)
+    assert search.options(state, root)[0].value > 0.5
+
+
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_the_search_copes_with_every_stage_of_a_tiny_game(size):
     search = Search(default_network())
@@ -60,19 +86,19 @@ def test_the_search_copes_with_every_stage_of_a_tiny_game(size):
 @pytest.mark.parametrize("level", range(2, 8))
 def test_every_level_above_the_first_takes_a_win_and_blocks_a_loss(level):
     stones = (cells("c1 c2 c4 c5"), cells("a3 b3 e1 a5"))
-    assert Brain(1).choose(position(5, *stones), level, UNHURRIED) == Cell.parse("c3")
+    assert Chooser(Searchers(1)).choose(position(5, *stones), level, UNHURRIED) == Cell.parse("c3")
     threatened = position(5, cells("c1 c2 c3 c4"), cells("a3 b5 b4 e1"), Colour.BLUE)
-    assert Brain(1).choose(threatened, level, UNHURRIED) == Cell.parse("c5")
+    assert Chooser(Searchers(1)).choose(threatened, level, UNHURRIED) == Cell.parse("c5")
 
 
 def test_it_swaps_a_strong_stone_and_leaves_a_weak_one():
-    assert Brain(1).choose(played(new_game(), "f6"), 3, UNHURRIED) == SWAP
-    assert Brain(1).choose(played(new_game(), "b1"), 3, UNHURRIED) != SWAP
+    assert Chooser(Searchers(1)).choose(played(new_game(), "f6"), 3, UNHURRIED) == SWAP
+    assert Chooser(Searchers(1)).choose(played(new_game(), "b1"), 3, UNHURRIED) != SWAP
 
 
 def test_openings_under_the_swap_are_varied_and_off_centre():
-    brain = Brain(1)
-    openings = {brain.choose(new_game(7), 3, UNHURRIED) for _ in range(10)}
+    chooser = Chooser(Searchers(1))
+    openings = {chooser.choose(new_game(7), 3, UNHURRIED) for _ in range(10)}
     assert len(openings) > 2 and Cell(3, 3) not in openings
 
 
@@ -91,12 +117,12 @@ def test_the_search_opens_on_a_winning_cell(size, winning):
 
 
 def test_a_proved_win_is_brought_home_briskly():
-    brain, defence = Brain(1), Solver()
+    chooser, defence = Chooser(Searchers(1)), Solver()
     state = played(new_game(5, swap=False), "c3 c2")
     while not state.outcome:
         is_red = state.to_move is Colour.RED
         state = state.play(
-            brain.choose(state, 6, UNHURRIED) if is_red else defence.best_defence(state)
+            chooser.choose(state, 6, UNHURRIED) if is_red else defence.best_defence(state)
         )
         assert Solver().prove(state).winner is Colour.RED
     assert len(state.stones(Colour.RED)) <= 9
@@ -104,14 +130,14 @@ def test_a_proved_win_is_brought_home_briskly():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_it_beats_random_play_in_every_variant(variant):
-    brain, chance, wins = Brain(1), random.Random(1), 0
+    chooser, chance, wins = Chooser(Searchers(1)), random.Random(1), 0
     for _ in range(6):
         seed = 1 if VARIANTS[variant].has_seed else None
         state = new_game(3 if variant == "three" else 5, variant=variant, swap=False, seed=seed)
         while not state.outcome:
             is_ours = state.to_move is Colour.BLUE
             state = state.play(
-                brain.choose(state, 2, UNHURRIED)
+                chooser.choose(state, 2, UNHURRIED)
                 if is_ours
                 else baselines.random_move(state, chance)
             )
@@ -122,7 +148,9 @@ def test_it_beats_random_play_in_every_variant(variant):
 @pytest.mark.parametrize("variant", ["standard", "reverse"])
 def test_a_stopped_search_still_gives_a_legal_move(variant):
     state = played(new_game(26, variant=variant), "a1 b2")
-    assert Brain(1).choose(state, 8, math.inf, stop=lambda: True) in state.legal_moves()
+    assert (
+        Chooser(Searchers(1)).choose(state, 8, math.inf, stop=lambda: True) in state.legal_moves()
+    )
 
 
 def test_a_clock_is_never_spent():

@@ -84,11 +84,7 @@ def search(start, games):
             start.play(game[0]).play(game[1]), 1e9, lambda d=deadline: time.perf_counter() > d
         )
     seconds = time.perf_counter() - started
-    outside = 1 - searcher.network_seconds / seconds
-    print(
-        f"search: {searcher.evaluations / seconds:,.0f} evaluations a second, "
-        f"{outside:.0%} outside the network"
-    )
+    print(f"search: {searcher.evaluations / seconds:,.0f} evaluations a second")
 
 
 if __name__ == "__main__":

@@ -49,5 +49,6 @@ def candidate_notes(analysis: Analysis) -> dict[Cell, Note]:
     for rank, candidate in enumerate(analysis.candidates):
         is_proved = analysis.proved is not None and rank == 0
         text = ("win" if candidate.chance else "x") if is_proved else percent(candidate.chance)
-        notes[candidate.cell] = Note(text, urgent=rank == 0)
+        if candidate.cell:
+            notes[candidate.cell] = Note(text, urgent=rank == 0)
     return notes

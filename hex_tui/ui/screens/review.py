@@ -92,10 +92,10 @@ class ReviewScreen(BoardScreen):
         if self._analysis:
             notes |= overlays.candidate_notes(self._analysis)
         if point := self._turning_point():
-            notes |= {
-                point.played: Note("?", point.mover),
-                point.better.cell: Note("!", urgent=True),
-            }
+            if isinstance(point.played, Cell):
+                notes[point.played] = Note("?", point.mover)
+            if point.better.cell:
+                notes[point.better.cell] = Note("!", urgent=True)
         return notes
 
     def _remarks(self) -> str:

@@ -1,0 +1,211 @@
+"""Analyses one position, with the network, the solver or plain playouts."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from hex_tui.ai import playouts
+from hex_tui.ai.network import position_of
+from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
+from hex_tui.ai.searchers import PROMISING, SMALL_BOARD_CELLS, Searchers, mover_of, solver_for
+from hex_tui.engine import SWAP, Cell, GameState
+from hex_tui.solver import Findings, Proof, Stop, never, within
+
+MOST_CANDIDATES = 8
+# Up to 5x5 a proof always comes in a moment.
+_TINY_BOARD_CELLS = 25
+# Random games tell no more after this long.
+_MOST_PLAYOUT_SECONDS = 2.0
+_FIRST_MOVES_A_BATCH = 12
+
+FirstMoves = dict[Cell, Candidate]
+
+
+def ignore(report: object) -> None:
+    """The `progress` of a caller who waits for the result."""
+
+
+def _chance(value: float) -> float:
+    return (1 + value) / 2
+
+
+def with_swap(analysis: Analysis) -> Analysis:
+    """Add the swap to an analysis of the stones: it hands the rival the same position."""
+    stones = analysis.candidates
+    line = (SWAP, *stones[0].line)
+    swap = Candidate(SWAP, 1 - analysis.chance, line, analysis.proved is not None)
+    ahead = sum(stone.chance >= swap.chance for stone in stones[: MOST_CANDIDATES - 1])
+    ahead = max(1, ahead) if analysis.chance >= swap.chance else 0
+    return replace(
+        analysis,
+        chance=max(analysis.chance, swap.chance),
+        candidates=(*stones[:ahead], swap, *stones[ahead:])[:MOST_CANDIDATES],
+        proved=None if analysis.proved is None else analysis.mover,
+    )
+
+
+def _with_proof(estimate: Analysis, proof: Proof) -> Analysis:
+    if proof.move is None:
+        hopeless = replace(estimate.candidates[0], chance=0.0, proved=True)
+        return replace(estimate, chance=0.0, candidates=(hopeless,), proved=proof.winner)
+    line = next((c.line for c in estimate.candidates if c.move == proof.move), (proof.move,))
+    others = (each for each in estimate.candidates if each.move != proof.move)
+    candidates = (Candidate(proof.move, 1.0, line, True), *others)[:MOST_CANDIDATES]
+    return replace(estimate, chance=1.0, candidates=candidates, proved=proof.winner)
+
+
+class Analyser:
+    def __init__(self, searchers: Searchers | None = None) -> None:
+        searchers = searchers or Searchers()
+        self.search, self._solver = searchers.search, searchers.solver
+        self._chance = searchers.chance
+
+    def analyse(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop = never,
+        progress: Callable[[Analysis], None] = ignore,
+    ) -> Analysis:
+        """Think for up to `seconds`, reporting ever better findings on the way."""
+        if state.winner is not None:
+            return Analysis(state.winner, 1.0, proved=state.winner)
+        if not state.rules.variant.is_classic:
+            finished = within(min(_MOST_PLAYOUT_SECONDS, seconds), stop)
+            found = playouts.analyse(state, math.inf, finished, self._chance)
+            return replace(found, candidates=found.candidates[:MOST_CANDIDATES])
+        if is_opening(state):
+            return self._opening(state, seconds, stop, progress)
+        if not state.can_swap:
+            return self.analyse_stones(state, seconds, stop, progress)
+        stones = self.analyse_stones(state, seconds, stop, lambda found: progress(with_swap(found)))
+        return with_swap(stones)
+
+    def analyse_stones(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop = never,
+        progress: Callable[[Analysis], None] = ignore,
+    ) -> Analysis:
+        """`analyse` for an unfinished game of standard Hex, as if it had no swap rule."""
+        finished, span = within(seconds, stop), min(0.15, seconds * 0.6)
+        cells = len(state.board.cells)
+        while True:
+            spent = self.search.evaluations
+            analysis = self.estimate(state, math.inf, within(span, finished))
+            worth_proving = abs(2 * analysis.chance - 1) > PROMISING or cells <= SMALL_BOARD_CELLS
+            if worth_proving:
+                hurry = stop if cells <= _TINY_BOARD_CELLS else within(span, finished)
+                if proof := self._solver.prove(state, hurry):
+                    return _with_proof(analysis, proof)
+            if finished() or not (worth_proving or self.search.evaluations > spent):
+                return analysis
+            progress(analysis)
+            span = min(1.0, span * 1.6)
+
+    def estimate(self, state: GameState, evaluations: float, stop: Stop = never) -> Analysis:
+        """What the search alone makes of the stones."""
+        root = self.search.run(state, evaluations, stop, breadth=MOST_CANDIDATES)
+        best, *others = self.search.options(state, root)
+        # A move that was barely looked at has no chance worth showing.
+        others = [option for option in others if 80 * option.visits >= root.visits]
+        others = sorted(others[: MOST_CANDIDATES - 1], key=lambda option: -option.value)
+        candidates = tuple(Candidate(o.cell, _chance(o.value), o.line) for o in (best, *others))
+        return Analysis(mover_of(state), candidates[0].chance, candidates, None, caveat_for(state))
+
+    def solve(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop = never,
+        progress: Callable[[Findings], None] = ignore,
+    ) -> Findings:
+        """All that can be proved of the mover's moves in `seconds`, ignoring the swap."""
+        return solver_for(state).examine(state, within(seconds, stop), progress)
+
+    def first_moves(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop = never,
+        progress: Callable[[FirstMoves], None] = ignore,
+    ) -> FirstMoves:
+        """The mover's chance after each empty cell, if the stone is not swapped."""
+        if not state.rules.variant.is_classic:
+            finished = within(min(2 * _MOST_PLAYOUT_SECONDS, seconds), stop)
+            return playouts.rate_cells(state, finished, self._chance)
+        prove = len(state.board.cells) <= SMALL_BOARD_CELLS
+        return self._rate_cells(state, seconds, stop, progress, prove=prove)
+
+    def _opening(
+        self, state: GameState, seconds: float, stop: Stop, progress: Callable[[Analysis], None]
+    ) -> Analysis:
+        def fairest(rated: FirstMoves) -> Analysis:
+            worth = (candidate.under_swap() for candidate in rated.values())
+            best = tuple(sorted(worth, key=lambda each: -each.chance)[:MOST_CANDIDATES])
+            return Analysis(mover_of(state), best[0].chance, best, None, caveat_for(state))
+
+        # No proofs: every first move loses in theory, and that would not help to choose one.
+        return fairest(
+            self._rate_cells(
+                state, seconds, stop, lambda rated: progress(fairest(rated)), focus=MOST_CANDIDATES
+            )
+        )
+
+    def _rate_cells(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop,
+        progress: Callable[[FirstMoves], None],
+        prove: bool = False,
+        focus: int | None = None,
+    ) -> FirstMoves:
+        """A glance at every cell, then ever deeper rounds over all, or the `focus` fairest."""
+        board, finished = state.board, within(seconds, stop)
+        # On an empty board a cell and its half turn are the same move.
+        twins = {} if any(state.masks) else dict(zip(board.cells, reversed(board.cells)))
+        cells = [cell for cell in board.cells_in(state.empty_mask) if cell <= twins.get(cell, cell)]
+        rated: FirstMoves = {}
+
+        def keep(cell: Cell, found: Candidate) -> None:
+            if cell in twins:
+                line = tuple(twins[step] for step in found.line if isinstance(step, Cell))
+                rated[twins[cell]] = replace(found, move=twins[cell], line=line)
+            rated[cell] = found
+
+        for start in range(0, len(cells), _FIRST_MOVES_A_BATCH):
+            if rated and stop():
+                return rated
+            batch = cells[start : start + _FIRST_MOVES_A_BATCH]
+            for cell, found in zip(batch, self._glance(state, batch)):
+                keep(cell, found)
+        evaluations = 10
+        while not finished() and (cells := [cell for cell in cells if not rated[cell].proved]):
+            progress(dict(rated))
+            for cell in sorted(cells, key=lambda each: abs(rated[each].chance - 0.5))[:focus]:
+                found = self._look_after(state, cell, evaluations, finished, prove)
+                if finished() and not found.proved:
+                    break
+                keep(cell, found)
+            evaluations *= 3
+        return rated
+
+    def _glance(self, state: GameState, cells: list[Cell]) -> list[Candidate]:
+        after = [state.play(cell) for cell in cells]
+        values = self.search.network.judge(state.board, [position_of(each) for each in after])[1]
+        return [
+            Candidate(cell, 1.0 if each.outcome else _chance(-value), (cell,), bool(each.outcome))
+            for cell, each, value in zip(cells, after, values.tolist())
+        ]
+
+    def _look_after(
+        self, state: GameState, cell: Cell, evaluations: int, stop: Stop, prove: bool
+    ) -> Candidate:
+        after = state.play(cell)
+        if prove and (proof := self._solver.prove(after, within(evaluations / 500, stop))):
+            line = (cell,) if proof.move is None else (cell, proof.move)
+            return Candidate(cell, float(proof.winner is state.to_move), line, True)
+        reply = self.search.options(after, self.search.run(after, evaluations, stop))[0]
+        return Candidate(cell, _chance(-reply.value), (cell, *reply.line))

@@ -1,0 +1,179 @@
+import json
+import math
+from itertools import accumulate
+
+import pytest
+
+from hex_tui.ai.analyser import Analyser
+from hex_tui.ai.reports import (
+    Analysis,
+    Candidate,
+    caveat_for,
+    chances_by_seat,
+    move_between,
+    turning_points,
+)
+from hex_tui.ai.review import review, with_hindsight
+from hex_tui.ai.searchers import Searchers
+from hex_tui.cli import main
+from hex_tui.engine import SWAP, Cell, Colour, Seat, editing, new_game
+from hex_tui.records.reading import read_game
+from hex_tui.solver import Solver
+from tests.helpers import cells, played, random_game
+
+UNHURRIED = 1000
+RED, BLUE = Colour.RED, Colour.BLUE
+
+
+@pytest.fixture
+def analyser():
+    return Analyser(Searchers(1))
+
+
+def game(start, moves):
+    return list(accumulate(moves.split(), played, initial=start))
+
+
+def after_evaluations(analyser, count):
+    return lambda: analyser.search.evaluations >= count
+
+
+def test_a_first_move_is_worth_what_the_opponent_leaves(analyser):
+    found = analyser.analyse(new_game(), UNHURRIED, after_evaluations(analyser, 100))
+    assert 0.35 < found.chance <= 0.5 and Cell.parse("f6") not in [c.move for c in found.candidates]
+    assert all(each.chance <= 0.5 for each in found.candidates)
+
+
+@pytest.mark.parametrize(("stone", "takes"), [("f6", True), ("b1", False)])
+def test_the_swap_is_a_candidate_like_any_other(analyser, stone, takes):
+    found = analyser.analyse(played(new_game(), stone), UNHURRIED, after_evaluations(analyser, 100))
+    swap = next(each for each in found.candidates if each.move == SWAP)
+    assert (found.advice == SWAP) is takes and (swap.chance > 0.5) is takes
+    assert swap.cell is None and swap.line[0] == SWAP and found.chance > 0.5
+
+
+def test_live_analysis_has_eight_candidates_with_legal_lines(analyser):
+    state = played(new_game(swap=False), "a2 f6 d7")
+    candidates = analyser.estimate(state, 300).candidates
+    assert len({each.move for each in candidates}) == 8
+    for each in candidates:
+        assert each.line[0] == each.move
+        played(state, " ".join(map(str, each.line)))
+
+
+def test_the_missed_swap_is_the_turning_point(capsys):
+    main(["analyse", "11x11 f6 a1 e7 a2 g5", "--to", "json", "--threads", "1"])
+    found = json.loads(capsys.readouterr().out)
+    first, second = found["moves"][:2]
+    assert found["turning_points"] == [2] and len(found["moves"]) == 5
+    assert (second["move"], second["best"], second["proved"]) == ("a1", "swap", False)
+    assert first["red"] < 0.4 and second["red"] > 0.7
+
+
+def test_a_better_swap_becomes_a_variation(capsys):
+    main(["analyse", "5x5 c3 a1", "--to", "sgf", "--threads", "1"])
+    played_on, better = read_game(capsys.readouterr().out).root.children[0].children
+    assert "the swap wins (proved)" in played_on.comment and better.action == SWAP
+
+
+@pytest.mark.parametrize("swap", [lambda state: state.play(SWAP), editing.swap_pieces])
+def test_a_swap_does_not_flip_the_graph(analyser, swap):
+    states = game(new_game(), "f6")
+    states.append(swap(states[-1]))
+    analyses = review(analyser, states, seconds=0.5)
+    _, before, after = chances_by_seat(states, analyses)[Seat.ONE]
+    assert before == pytest.approx(after) and after < 0.4
+
+
+def test_bad_news_that_the_search_missed_is_no_blunder():
+    best, other = cells("c3 d4")
+    seen = Analysis(RED, 0.67, (Candidate(best, 0.67), Candidate(other, 0.66)))
+    assert with_hindsight(seen, Candidate(other, 0.05), expected=0.66).chance < 0.05 + 0.2
+    # Where the search did see the difference, the blame stays.
+    assert with_hindsight(seen, Candidate(other, 0.05), expected=0.1).chance > 0.6
+    # And a move that turns out well is the best one.
+    assert with_hindsight(seen, Candidate(other, 0.9), expected=0.3).advice == other
+
+
+def test_a_proof_flows_back_through_the_winners_move():
+    best, other = cells("c3 d4")
+    seen = Analysis(BLUE, 0.5, (Candidate(best, 0.5),))
+    known = with_hindsight(seen, Candidate(other, 1.0, (other,), proved=True), expected=0.4)
+    assert (known.proved, known.advice) == (BLUE, other)
+    lost = with_hindsight(seen, Candidate(other, 0.0, (other,), proved=True), expected=0.4)
+    assert lost.proved is None
+
+
+def test_reviews_of_small_games_agree_with_the_solver(analyser):
+    for seed in range(3):
+        states = random_game(new_game(4, swap=False), seed)
+        analyses = review(analyser, states, seconds=0.1)
+        winners = [Solver().prove(state).winner for state in states]
+        assert [analysis.proved for analysis in analyses] == winners
+        slips = [at for at in range(len(states) - 1) if winners[at] is not winners[at + 1]]
+        assert [point.index for point in turning_points(states, analyses)] == slips
+
+
+def test_a_game_lost_slowly_still_gets_its_costliest_moves():
+    states = random_game(new_game(swap=False), 1)[:12]
+    red = [0.5, 0.45, 0.45, 0.33, 0.33, 0.32, 0.32, 0.22, 0.22, 0.14, 0.14, 0.1]
+    analyses = []
+    for state, chance in zip(states, red):
+        own = chance if state.to_move is RED else 1 - chance
+        unplayed = states[-1].legal_moves()[0]
+        analyses.append(Analysis(state.to_move, own, (Candidate(unplayed, own),)))
+    assert [point.index for point in turning_points(states, analyses)] == [2, 6, 8]
+
+
+def test_passes_and_stones_out_of_turn_are_nobodys_choice():
+    state, cell = played(new_game(5), "c3 b2"), Cell.parse("a1")
+    assert move_between(state, state.play(cell)) == cell
+    assert move_between(state, editing.pass_as(state, RED)) is None
+    assert move_between(state, editing.place_as(state, BLUE, cell)) is None
+
+
+@pytest.mark.parametrize("variant", ["reverse", "three", "weighted"])
+def test_variants_get_a_rough_graph(analyser, variant):
+    seed = 1 if variant == "weighted" else None
+    states = random_game(new_game(3, variant=variant, seed=seed), 2)
+    analyses = review(analyser, states, seconds=0.3)
+    graph = chances_by_seat(states, analyses)
+    assert [sum(chances) for chances in zip(*graph.values())] == pytest.approx([1] * len(states))
+    assert graph[states[-1].seat_of(states[-1].winner)][-1] == 1
+    for state, analysis in zip(states[:-1], analyses):
+        assert "rough" in analysis.verdict and analysis.advice in state.legal_moves()
+
+
+def test_weak_sizes_have_a_caveat():
+    assert not caveat_for(new_game(11))
+    assert "weak" in caveat_for(new_game(24)) and "square" in caveat_for(new_game((9, 7)))
+
+
+def test_the_first_move_map_covers_every_cell(analyser):
+    rated = analyser.first_moves(new_game(), UNHURRIED, after_evaluations(analyser, 50))
+    assert len(rated) == 121 and all(each.line[0] == cell for cell, each in rated.items())
+    assert rated[Cell.parse("f6")].chance > 0.6 > 0.4 > rated[Cell.parse("b1")].chance
+    assert rated[Cell.parse("f6")].under_swap().line[:2] == (Cell.parse("f6"), SWAP)
+
+
+def test_the_first_move_map_of_a_small_board_is_proved(analyser):
+    rated = analyser.first_moves(new_game(4), math.inf)
+    assert all(each.proved for each in rated.values())
+    assert {cell for cell, each in rated.items() if each.chance} == set(cells("d1 c2 b3 a4"))
+
+
+def test_a_solve_that_is_stopped_keeps_what_it_proved(analyser):
+    state, steps = new_game(5), []
+    found = analyser.solve(state, UNHURRIED, lambda: len(steps) >= 4, steps.append)
+    whole = analyser.solve(state, UNHURRIED)
+    assert found.winner is RED and not found.complete and whole.complete
+    assert set() < set(found.winning_moves) < set(whole.winning_moves)
+    assert set(found.losing_moves) <= set(whole.losing_moves)
+
+
+def test_solve_out_of_time_prints_an_estimate_as_one(capsys):
+    main(["solve", "19x19 a1", "--seconds", "0.01"])
+    assert "estimate)" in capsys.readouterr().out
+    main(["solve", "19x19 a1", "--seconds", "0.01", "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert found["so_far"]["winning_moves"] == [] and 0 < found["estimate"]["red"] < 1

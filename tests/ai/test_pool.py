@@ -1,0 +1,67 @@
+import asyncio
+
+import pytest
+
+from hex_tui.ai.pool import ComputerPlayer, Pool
+from hex_tui.ai.resigning import Decision, Resigner
+from hex_tui.engine import Cell, Colour, Concede, new_game
+from hex_tui.play.bot import PlayerFailed, Turn
+from hex_tui.records.tree import Node
+from tests.helpers import cells, played, random_game
+
+
+@pytest.fixture
+async def pool():
+    pool = Pool(1)
+    yield pool
+    pool.close()
+
+
+async def test_the_study_jobs_cross_to_the_worker_and_back(pool):
+    steps = []
+    found = await pool.solve(new_game(4), 100, steps.append)
+    assert found.complete and list(found.winning_moves) == cells("d1 c2 b3 a4") and steps
+    assert len(await pool.first_moves(new_game(3), 100)) == 9
+    with pytest.raises(PlayerFailed, match="cannot play the reverse variant"):
+        await pool.solve(new_game(3, variant="reverse"), 1)
+
+
+async def test_it_resigns_a_proved_loss_from_level_three_unless_told_to_play_on(pool, monkeypatch):
+    monkeypatch.setattr("hex_tui.ai.pool.DEFAULT_SECONDS", 100)
+    turn = Turn(Node(played(new_game(5, swap=False), "c3 a1 d1 a2 c2 a3 b5")))
+    player = ComputerPlayer(pool, 3)
+    assert await player.choose(turn) == Concede(Colour.BLUE)
+    player.may_resign = False
+    assert isinstance(await player.choose(turn), Cell)
+    assert isinstance(await ComputerPlayer(pool, 2).choose(turn), Cell)
+
+
+def test_it_resigns_only_after_several_hopeless_turns_in_a_row():
+    turns = random_game(new_game(swap=False), 1)[::2]
+
+    def resigns(resigner, state, chance=0.001):
+        return isinstance(resigner.move_for(state, Decision(Cell(0, 0), chance)), Concede)
+
+    resigner = Resigner(5)
+    assert [resigns(resigner, state) for state in turns[:4]] == [False, False, False, True]
+    # After an undo, the turns that were taken back do not count.
+    assert not resigns(resigner, turns[2])
+    assert not resigns(resigner, turns[3], 0.3) and not resigns(resigner, turns[4])
+
+
+@pytest.mark.parametrize(
+    ("threads", "level", "ponders"), [(2, 8, True), (1, 8, False), (2, 7, False)]
+)
+async def test_only_the_top_level_with_a_spare_core_ponders(threads, level, ponders, monkeypatch):
+    pool, pondered = Pool(1, threads), []
+    ponder = pool.ponder
+    monkeypatch.setattr(pool, "ponder", lambda state: (pondered.append(state), ponder(state)))
+    try:
+        player, state = ComputerPlayer(pool, level), played(new_game(swap=False), "a2")
+        after = state.play(await player.choose(Turn(Node(state), seconds_left=2)))
+        assert pondered == ([after] if ponders else [])
+        # The one worker leaves its pondering for the next question.
+        async with asyncio.timeout(45):
+            assert await pool.choose(after, 1, 1) in after.legal_moves()
+    finally:
+        pool.close()
