@@ -20,6 +20,7 @@ from hex_tui.engine import (
 from hex_tui.records import sgf_names as names
 from hex_tui.records.errors import Places, RecordError
 from hex_tui.records.sgf_grammar import RawNode, SgfFault, parse_tree, unescape
+from hex_tui.records.swaps import check_bare_swap
 from hex_tui.records.tree import HUMAN, Action, Node, Record, Setup, Special, TimeControl
 
 GAME_START = re.compile(r"\(\s*+;")
@@ -239,6 +240,8 @@ class _Reader:
         colour = action = None
         if played:
             colour = self._colour(names.MOVES.index(played[0]))
+            if properties[played[0]][0].strip().lower() == "swap":
+                check_bare_swap(parent.state)
             action = self._action(raw, played[0], colour)
         node = parent.add(colour, action, self._setup(properties))
         if properties:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from hex_tui import __version__
-from hex_tui.engine import Concede, Ending, Swap
+from hex_tui.engine import Concede, Ending, Seat, Swap
 from hex_tui.records import sgf_names as names
 from hex_tui.records.sgf_grammar import escape
+from hex_tui.records.swap_forms import with_swap_form
 from hex_tui.records.tree import HUMAN, Node, Record
 
 _LINE_LENGTH = 72
@@ -18,23 +19,38 @@ def _property(name: str, values: Iterable[object]) -> str:
 
 def _header(record: Record) -> Iterator[str]:
     root = record.root
-    state, board, rules = root.state, root.state.board, root.state.rules
+    state, board = root.state, root.state.board
     size = board.size if board.columns == board.rows else f"{board.columns}:{board.rows}"
     yield f"FF[4]GM[11]CA[UTF-8]SZ[{size}]"
-    yield f"AP[hex-tui:{__version__}]" * ("AP" not in root.extra)
+    if "AP" not in root.extra:
+        yield f"AP[hex-tui:{__version__}]"
     yield f"HXFORMAT[{names.FORMAT_VERSION}]"
     for name, seat in zip(names.NAMES, state.seating):
-        yield f"{name}[{escape(record.names[seat])}]" * bool(record.names[seat])
-    yield f"DT[{escape(record.date)}]" * bool(record.date)
+        if record.names[seat]:
+            yield f"{name}[{escape(record.names[seat])}]"
+    if record.date:
+        yield f"DT[{escape(record.date)}]"
     if (outcome := root.end().state.outcome) and "RE" not in root.extra:
         yield f"RE[{names.result_text(outcome)}]"
-    yield f"HXVARIANT[{rules.variant.name}]" * (rules.variant.name != "standard")
-    yield "HXSWAP[off]" * (rules.variant.has_swap and not rules.swap)
-    yield f"HXSEED[{rules.seed}]" * (rules.seed is not None)
-    yield f"HXFIRST[{state.seating[0] + 1}]" * bool(state.seating[0])
-    yield _property("HXPLAYERS", record.controllers) * (set(record.controllers) != {HUMAN})
-    yield _property("HXSCORE", record.score) * any(record.score)
-    yield f"HXCLOCK[{record.control}]" * bool(record.control)
+    yield from _private_header(record)
+
+
+def _private_header(record: Record) -> Iterator[str]:
+    state, rules = record.root.state, record.root.state.rules
+    if rules.variant.name != "standard":
+        yield f"HXVARIANT[{rules.variant.name}]"
+    if rules.variant.has_swap and not rules.swap:
+        yield "HXSWAP[off]"
+    if rules.seed is not None:
+        yield f"HXSEED[{rules.seed}]"
+    if state.seating[0] is not Seat.ONE:
+        yield f"HXFIRST[{state.seating[0] + 1}]"
+    if set(record.controllers) != {HUMAN}:
+        yield _property("HXPLAYERS", record.controllers)
+    if any(record.score):
+        yield _property("HXSCORE", record.score)
+    if record.control:
+        yield f"HXCLOCK[{record.control}]"
     yield _property("HXLEFT", record.times or ())
 
 
@@ -94,3 +110,25 @@ def write_sgf(record: Record) -> str:
         elif node.children and node.children[0] is not omitted:
             pending.append(node.children[0])
     return "".join(pieces)
+
+
+def write_sgf_for_others(record: Record) -> str:
+    """The same game in the form that names the right winner in HexGui and PlayHex.
+
+    They take `RE[B+]` as a win for `PB`, which a swap of sides makes untrue, and PlayHex imports
+    no `swap-sides`, `resign` or `forfeit` move.
+    """
+    if len(record.names) != 2:
+        return write_sgf(record)
+    record = with_swap_form(record, pieces=True)
+    end = record.root.end()
+    if isinstance(end.action, Concede) and end.parent and end.state.outcome:
+        if not end.parent.state.outcome:
+            stated = names.read_result(record.root.extra.get("RE", [""])[0])
+            if stated is None or stated[0] is not end.state.winner:
+                record.root.extra["RE"] = [names.result_text(end.state.outcome)]
+        end.times = None
+        if not _said_by_result(record, end):
+            # The node stays, without its move, for the sake of its comment or its variations.
+            end.colour = end.action = None
+    return write_sgf(record)

@@ -1,5 +1,6 @@
 """Rewrites a game from one form of the swap to the other."""
 
+import re
 from dataclasses import replace
 
 from hex_tui.engine import SWAP, Cell, Colour, Concede
@@ -7,6 +8,9 @@ from hex_tui.records.sgf_names import read_result
 from hex_tui.records.tree import Action, Node, Record, Setup, Special
 
 _BY_COLOUR = {"BL": "WL", "WL": "BL", "OB": "OW", "OW": "OB"}
+_BY_POSITION = {"GB": "GW", "GW": "GB"}
+_MARKS = frozenset(("LB", "TR", "SQ", "CR", "MA", "SL", "DD", "AR", "LN"))
+_CELL = re.compile(r"\b[a-zA-Z](?:1[0-9]|2[0-6]|[1-9])\b")
 
 
 def _other(colour: Colour | None) -> Colour | None:
@@ -25,6 +29,20 @@ def _mirrored(node: Node) -> tuple[Colour | None, Action | None, Setup | None]:
     return _other(node.colour), action, setup
 
 
+def _mirrored_marks(extra: dict[str, list[str]]) -> dict[str, list[str]]:
+    def mirror(name: str, value: str) -> str:
+        # The text of a label may itself look like a cell.
+        count = 1 if name == "LB" else 0
+        return _CELL.sub(lambda cell: str(Cell.parse(cell[0]).mirrored()), value, count=count)
+
+    return {
+        _BY_POSITION.get(name, name): [mirror(name, v) for v in values]
+        if name in _MARKS
+        else values
+        for name, values in extra.items()
+    }
+
+
 def with_swap_form(record: Record, pieces: bool) -> Record:
     """The same game for the same players: after the swap, each stone is mirrored and recoloured."""
     unwanted, wanted = (SWAP, Special.SWAP_PIECES) if pieces else (Special.SWAP_PIECES, SWAP)
@@ -38,11 +56,18 @@ def with_swap_form(record: Record, pieces: bool) -> Record:
         colour, action, setup = (
             _mirrored(node) if flipped else (node.colour, node.action, node.setup)
         )
+        if action == unwanted and setup:
+            # The turn is set after the move, so on the other side of the mirror.
+            setup = setup._replace(turn=_other(setup.turn))
         twin = parent.add(colour, wanted if action == unwanted else action, setup)
         twin.comment, twin.times = node.comment, node.times
         twin.extra = {_BY_COLOUR.get(n, n) if flipped else n: v for n, v in node.extra.items()}
-        twins[node] = (twin, flipped or action == unwanted)
-    stated = root.extra.get("RE", [""])[0]
-    if twins[old.end()][1] and (result := read_result(stated)):
-        root.extra["RE"] = [f"{'WB'[result[0]]}+{stated.partition('+')[2]}"]
+        flipped ^= action == unwanted
+        if flipped:
+            twin.extra = _mirrored_marks(twin.extra)
+        twins[node] = (twin, flipped)
+    for node, (twin, _) in twins.items():
+        stated = node.extra.get("RE", [""])[0]
+        if (result := read_result(stated)) and twins[node.end()][1]:
+            twin.extra["RE"] = [f"{'WB'[result[0]]}+{stated.partition('+')[2]}"]
     return replace(record, root=root, current=twins[record.current][0])

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from hex_tui.engine import Cell, Colour, Concede, GameState, IllegalMove, Move, Seat, editing
+from hex_tui.engine import Cell, Colour, Concede, GameState, IllegalMove, Move, Seat, Swap, editing
+from hex_tui.records.swaps import swap_pieces, swap_sides
 
 
 class Special(Enum):
@@ -42,7 +43,9 @@ def advance(state: GameState, colour: Colour, action: Action) -> GameState:
     if action is Special.PASS:
         return editing.pass_as(state, colour)
     if action is Special.SWAP_PIECES:
-        return editing.swap_pieces(state)
+        return swap_pieces(state, colour)
+    if isinstance(action, Swap):
+        return swap_sides(state, colour)
     if isinstance(action, Concede) and state.outcome:
         return state
     return state.play(action)
@@ -50,7 +53,10 @@ def advance(state: GameState, colour: Colour, action: Action) -> GameState:
 
 @dataclass(eq=False, slots=True, repr=False)
 class Node:
-    """The position after `setup`, then `action`. The first child continues the main line."""
+    """The position after the stones of `setup`, then `action`, then the turn of `setup`.
+
+    The first child continues the main line.
+    """
 
     state: GameState
     parent: "Node | None" = None
@@ -67,9 +73,11 @@ class Node:
     def add(
         self, colour: Colour | None, action: Action | None, setup: Setup | None = None
     ) -> "Node":
-        state = setup.apply(self.state) if setup else self.state
+        state = Setup(setup.changes).apply(self.state) if setup else self.state
         if colour is not None and action is not None:
             state = advance(state, colour, action)
+        if setup and setup.turn is not None:
+            state = editing.with_turn(state, setup.turn)
         child = Node(state, self, colour, action, setup)
         self.children.append(child)
         return child
@@ -159,6 +167,8 @@ class Record:
     control: TimeControl | None = None
     times: tuple[float, ...] | None = None
     date: str = ""
+    # What the reader had to assume or leave out, each as one line for the user. Not saved.
+    notes: list[str] = field(default_factory=list)
 
     @classmethod
     def starting_at(cls, state: GameState) -> "Record":
@@ -183,4 +193,5 @@ class Record:
             twins[node] = replace(node, parent=parent, children=[], extra=dict(node.extra))
             if parent:
                 parent.children.append(twins[node])
-        return replace(self, root=twins[self.root], current=twins[self.current])
+        root, current = twins[self.root], twins[self.current]
+        return replace(self, root=root, current=current, notes=list(self.notes))

@@ -8,7 +8,6 @@ from collections.abc import Callable
 import asyncssh
 
 from hex_tui.engine import HexError
-from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.server.guests import Guest, TurnedAway
 from hex_tui.server.hall import Hall
 from hex_tui.server.hosted_game import HostedGameScreen
@@ -55,8 +54,7 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
                     self._write(self._hall.find(name).latest_game())
                     self._channel.exit(0)
                 case ["sgf", name, "all"]:
-                    table = self._hall.find(name)
-                    self._write("".join([*table.earlier_games, write_sgf(table.match.record)]))
+                    self._write(self._hall.find(name).all_games())
                     self._channel.exit(0)
                 case []:
                     self._open_screen(self._identify(), None, ascii_only)

@@ -15,7 +15,7 @@ from hex_tui.play.table import Table
 from hex_tui.play.view import View
 from hex_tui.records.errors import RecordError
 from hex_tui.records.reading import read_game
-from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.sgf_writer import write_sgf, write_sgf_for_others
 from hex_tui.records.tree import Record
 from hex_tui.server.guests import Guest, checked_table_name
 
@@ -137,11 +137,13 @@ class HostedTable:
     def latest_game(self) -> str:
         """As SGF. Until a rematch has a move, that is the game just finished."""
         record = self.match.record
-        return (
-            self.earlier_games[-1]
-            if self.earlier_games and not record.root.children
-            else write_sgf(record)
-        )
+        if self.earlier_games and not record.root.children:
+            record = read_game(self.earlier_games[-1])
+        return write_sgf_for_others(record)
+
+    def all_games(self) -> str:
+        records = [*map(read_game, self.earlier_games), self.match.record]
+        return "".join(map(write_sgf_for_others, records))
 
     @classmethod
     def restored(

@@ -10,7 +10,7 @@ from pathlib import Path
 from hex_tui.records.errors import RecordError
 from hex_tui.records.move_text import looks_like_moves
 from hex_tui.records.reading import MOST_BYTES, read_games
-from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.sgf_writer import write_sgf_for_others
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import StorageError, reason
 
@@ -54,11 +54,12 @@ def first_games(games: Iterator[Record | RecordError]) -> list[Record | RecordEr
 
 
 def export(record: Record, folders: Sequence[Path]) -> Path:
-    """Save a copy, under a name not yet taken, in the first folder that accepts it."""
-    data, problem = write_sgf(record).encode("utf-8", "replace"), ""
+    """Save a copy for other programs, under a new name, in the first folder that accepts it."""
+    data, problem = write_sgf_for_others(record).encode("utf-8", "replace"), ""
     for folder in folders:
         for copy in itertools.count(1):
-            path = folder / f"hex-{time.strftime('%Y%m%d-%H%M')}{f'-{copy}' * (copy > 1)}.sgf"
+            suffix = f"-{copy}" if copy > 1 else ""
+            path = folder / f"hex-{time.strftime('%Y%m%d-%H%M')}{suffix}.sgf"
             try:
                 if not path.exists():
                     folder.mkdir(parents=True, exist_ok=True)

@@ -43,7 +43,7 @@ async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
         ann.type("y")
         await eve.see("bob opens")
         async with connect(host.port, "anyone") as connection:
-            assert "RE[B+]" in (await connection.run("sgf t")).stdout
+            assert re.search(r"PW\[bob\].*RE\[W\+\]", (await connection.run("sgf t")).stdout)
             assert (await connection.run("sgf t all")).stdout.count("GM[11]") == 2
         assert not host.hall.pool.workers
 
