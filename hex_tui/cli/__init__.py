@@ -1,18 +1,42 @@
 """Arguments and wiring. Each command imports only what it needs, to keep the launch fast."""
 
+import codecs
+import errno
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 from hex_tui.cli.arguments import COMMANDS, UsageError, complain
 from hex_tui.engine import HexError, InvalidRules
+from hex_tui.text import to_ascii
+
+
+def _never_fail_to_encode() -> None:
+    """A legacy code page, as Windows gives a pipe, gets the nearest ASCII for what it lacks."""
+
+    def nearest(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        return to_ascii(error.object[error.start : error.end]), error.end
+
+    codecs.register_error("nearest-ascii", nearest)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest-ascii")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows reports a write to a closed pipe as an invalid argument.
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `hex-tui` and return its exit status: 2 for a bad flag, 1 for bad input."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else "play"
+    _never_fail_to_encode()
     try:
         status: int = importlib.import_module(f"hex_tui.cli.{name}").run(words)
         sys.stdout.flush()
@@ -24,7 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         # Otherwise Python reports the closed pipe again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

@@ -1,37 +1,61 @@
 """`hex-tui convert`: write games in another format."""
 
-from hex_tui.cli.arguments import Parser, complain
+from hex_tui.cli.arguments import Parser, UsageError, complain
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
+from hex_tui.records.hexwiki import write_diagram
 from hex_tui.records.hexworld import write_link
 from hex_tui.records.lines import left_out
 from hex_tui.records.move_text import write_move_list
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.summary import write_json
+from hex_tui.records.svg import write_svg
 from hex_tui.records.swap_forms import with_swap_form
 from hex_tui.records.tree import Record
 
+_PICTURES = ("svg", "hexwiki")
 
-def run(arguments: list[str]) -> int:
+
+def _parser() -> Parser:
     parser = Parser("convert")
     add_source(parser)
-    parser.add_argument("--to", choices=("sgf", "hexworld", "text", "json"), default="sgf")
-    parser.add_argument("--swap", choices=("pieces", "sides"), help="PlayHex imports pieces")
-    flags = parser.parse_args(arguments)
+    add = parser.add_argument
+    add("--to", choices=("sgf", "hexworld", "text", "json", *_PICTURES), default="sgf")
+    add("--swap", choices=("pieces", "sides"), help="PlayHex imports pieces")
+    add("--numbers", action="store_true", help="move numbers on the stones of svg or hexwiki")
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    flags = _parser().parse_args(arguments)
+    if flags.numbers and flags.to not in _PICTURES:
+        raise UsageError("--numbers needs --to svg or --to hexwiki")
     losses: dict[str, None] = {}
+    games = 0
 
     def convert(record: Record) -> None:
+        nonlocal games
+        games += 1
         if flags.swap:
             record = with_swap_form(record, flags.swap == "pieces")
-        if flags.to == "json":
-            print(write_json(record))
-        elif flags.to == "sgf":
-            print_sgf(write_sgf(record))
-        else:
-            is_link = flags.to == "hexworld"
-            print(write_link(record) if is_link else write_move_list(record).rstrip())
-            losses.update(
-                dict.fromkeys(["names"] * (is_link and any(record.names)) + left_out(record))
-            )
+        match flags.to:
+            case "sgf":
+                print_sgf(write_sgf(record))
+            case "json":
+                print(write_json(record))
+            case "hexwiki":
+                print(write_diagram(record, flags.numbers))
+            case "svg" if games == 1:
+                print(write_svg(record, flags.numbers))
+            case "svg":
+                losses["the games after the first"] = None
+            case "text":
+                print(write_move_list(record).rstrip())
+                losses.update(dict.fromkeys(left_out(record)))
+            case "hexworld":
+                print(write_link(record))
+                if any(record.names):
+                    losses["names"] = None
+                losses.update(dict.fromkeys(left_out(record)))
 
     status = for_each_game(flags, convert)
     if losses:

@@ -24,11 +24,16 @@ def for_each_game(flags: argparse.Namespace, handle: Callable[[Record], None]) -
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Our SGF declares UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    status = 0
+    status, noted = 0, set[str]()
     for number, game in enumerate(read_source(flags.source, flags.size), 1):
         try:
             if isinstance(game, RecordError):
                 raise game
+            # A file of thousands of games would repeat itself.
+            for note in game.notes:
+                if note not in noted:
+                    noted.add(note)
+                    complain(f"note: game {number}: {note}" if number > 1 else f"note: {note}")
             handle(game)
         except HexError as error:
             place = "" if error is game else f"{' '.join(flags.source)[:200]}: game {number}: "

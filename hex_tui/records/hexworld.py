@@ -1,4 +1,4 @@
-"""HexWorld links."""
+"""HexWorld links, and those of PlayHex's explorer and Trmph, which hold the same text."""
 
 import re
 from collections.abc import Iterator
@@ -8,15 +8,27 @@ from hex_tui.engine import SWAP, Cell, Colour, Concede, Ending, HexError, new_ga
 from hex_tui.records.errors import Inexpressible, Places, RecordError
 from hex_tui.records.lines import single_line
 from hex_tui.records.sgf_grammar import MOST_NODES
+from hex_tui.records.swaps import reading_note
 from hex_tui.records.tree import Action, Record, Special
 
-LINK = re.compile(
-    r"(?:hexworld\.org/board/?(?:index\.html)?(?:#|%23|(?!\S))|\A\s*#(?=\d+\w*(?:,|\s*\Z)))"
-    r"([^\s<>\"')\]]*)",
-    re.IGNORECASE,
+SITES = ("hexworld.org", "playhex.org", "trmph.com")
+
+_ADDRESS = r"(?:hexworld\.org/board|playhex\.org/hexplorer|trmph\.com/hex/board)"
+_FLAG = r"(?:r[0-9]{1,2}|c[0-9]|[nm])"
+_BOARD = r"[0-9]{1,9}(?:x[0-9]{1,9})?"
+_STARTS = (
+    rf"{_ADDRESS}/?(?:index\.html)?(?:\?[\w=&.%-]{{0,200}}(?=#))?(?:#|%23|(?!\S))",
+    # With no address, the text must not pass for a heading, "#3, Ann v Bo", or a list, "2,f6".
+    rf"(?<![\w/])#(?={_BOARD}{_FLAG}*+(?:,|%2c)(?:[a-z][0-9]|[:,%]))",
+    rf"^[ \t]*+#(?={_BOARD}(?:{_FLAG}++,?|,)[ \t]*+$)",
+    r"\A\s*+#(?=[0-9]\w*+(?:,\S*+)?\s*+\Z)",
+    rf"^[ \t]*+(?={_BOARD}(?:{_FLAG}++,|,(?:[a-z][0-9]++)?(?::[sprf])|,(?:[a-z][0-9]++){{2}}))",
 )
-_SIZE = re.compile(r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:r[0-9]{1,2}|c[0-9]|[nm])*+", re.IGNORECASE)
-_MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]", re.IGNORECASE)
+_LINK = re.compile(
+    rf"(?:{'|'.join(_STARTS)})((?:(?!https?:)[^\s<>\"')\]|#])*+)", re.IGNORECASE | re.MULTILINE
+)
+_SIZE = re.compile(rf"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{_FLAG}*+", re.IGNORECASE)
+_MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]|swap", re.IGNORECASE)
 _SPECIALS: dict[str, Action] = {
     ":s": Special.SWAP_PIECES,
     ":S": SWAP,
@@ -29,9 +41,13 @@ _SPECIALS: dict[str, Action] = {
 _WORDS = {action: word for word, action in _SPECIALS.items()}
 
 
+def has_link(text: str) -> bool:
+    return bool(_LINK.search(text))
+
+
 def read_links(text: str) -> Iterator[Record | RecordError]:
     places = Places(text)
-    for link in LINK.finditer(text):
+    for link in _LINK.finditer(text):
         try:
             yield _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
         except HexError as error:
@@ -63,6 +79,9 @@ def _play(record: Record, moves: str) -> None:
             if at > MOST_NODES:
                 raise RecordError("the link is too long")
             word, at = move[0], move.end()
+            if word.lower() == "swap":
+                # Only links made from Little Golem's games spell it out.
+                word, record.notes = ":s", [reading_note(pieces=True)]
             record.append(_SPECIALS.get(word) or _SPECIALS.get(word.lower()) or Cell.parse(word))
         except HexError as error:
             raise RecordError(f"move {number}: {error}") from None

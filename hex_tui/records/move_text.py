@@ -3,159 +3,235 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from hex_tui.engine import SWAP, Cell, Colour, Concede, Ending, HexError, OffBoard, Seat, new_game
+from hex_tui.engine import SWAP, Colour, Concede, HexError, Seat, new_game
 from hex_tui.records.errors import RecordError
 from hex_tui.records.lines import single_line
-from hex_tui.records.sgf_grammar import MOST_NODES
-from hex_tui.records.tree import Action, Node, Record, Special
+from hex_tui.records.move_words import CELL, COLOURS, HERE, Word, is_move, play_words
+from hex_tui.records.sgf_grammar import MOST_NODES, whole_number
+from hex_tui.records.tree import Action, Record
 from hex_tui.text import printable
 
 _HEADER = re.compile(r"(size|variant|seed|swap|first|red|blue|green)\s*[:=]\s*(.*)", re.IGNORECASE)
 _SIZE_PREFIX = re.compile(r"(?:size\s+(\d+(?:x\d+)?)|(\d+x\d+))\b[:,]?", re.IGNORECASE)
-_SEPARATORS = re.compile(r"[\s,;\"']+|(?<![\w-])\d+\s*[.):](?!\d)|(?<=\d)[-.]")
+_SEPARATORS = re.compile(r"[\s,;:\"'`*\[\]]+|(?<![\w-])\d++\s*+[.):](?!\d)|(?<=\d)[-.]|\.\.\.")
+_FIRST_NUMBER = re.compile(r"\W*+([0-9]{1,6})(?:\s*+[.):,;]|\s)")
+_SECOND_NUMBER = re.compile(r"(?<!\w)2\b")
+_COLOURED_CELL = re.compile(r"[bwr][a-z][0-9]{1,2}")
 _RUN_OF_CELLS = re.compile(r"(?:[a-z][0-9]{1,2})++")
-_CELL = re.compile(r"[a-z][0-9]+")
-_HERE = "|"
-_REASONS = {
-    str(Concede(Colour.RED, reason)): reason for reason in Ending if reason is not Ending.CONNECTED
-}
-_ACTIONS: dict[str, Action] = {
-    "swap": SWAP,
-    "swap-sides": SWAP,
-    **{str(special): special for special in Special},
-    **{
-        f"{colour.name.lower()}-{word}": Concede(colour, reason)
-        for colour in Colour
-        for word, reason in _REASONS.items()
-    },
-}
+_REMARK = re.compile(r"(?<!\S)(?:#|//).*")
+_RULE = re.compile(r"(?:[-=_*~—–─] ?){3,}+")
+_HEADING = ("#", "//")
+_GAME_PAGE = re.compile(r"playhex\.org/games/|littlegolem\.net/|trmph\.com/hex/game/")
+_SPELLINGS = {"resigns": "resign", "resigned": "resign", "passes": "pass", "swaps": "swap"}
 
 
 def _words(line: str) -> list[str]:
-    words = (word for word in _SEPARATORS.split(line.lower()) if word and not word.isdigit())
-    return [
-        part for w in words for part in (_CELL.findall(w) if _RUN_OF_CELLS.fullmatch(w) else [w])
-    ]
-
-
-def _is_move(word: str) -> bool:
-    return word in _ACTIONS or word in (_HERE, "resign", "forfeit") or bool(_CELL.fullmatch(word))
+    words = []
+    for word in _SEPARATORS.split(_REMARK.sub("", line.lower())):
+        if _RUN_OF_CELLS.fullmatch(word):
+            words += CELL.findall(word)
+        elif _COLOURED_CELL.fullmatch(word):
+            words += [word[0], word[1:]]
+        elif word == HERE or (not word.isdigit() and any(map(str.isalnum, word))):
+            words.append(word)
+    return words
 
 
 def looks_like_moves(text: str) -> bool:
     first = text.strip()[:200]
-    return bool(
-        _HEADER.match(first) or _SIZE_PREFIX.match(first) or any(map(_is_move, _words(first)[:1]))
-    )
+    opening = next((word for word in _words(first) if word not in COLOURS), "")
+    return bool(_HEADER.match(first) or _SIZE_PREFIX.match(first) or is_move(opening))
 
 
-def read_move_lists(text: str, size: int | None = None) -> Iterator[Record | RecordError]:
-    """A second `size` starts another game. Prose before or after the moves is kept as a comment."""
-    game = _Game(size)
-    for number, found in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
-        line = found[0].strip()
-        header, prefix = _HEADER.fullmatch(line), _SIZE_PREFIX.match(line)
-        if (prefix or (header and header[1].lower() == "size")) and game.has_begun:
-            yield game.finish()
-            game = _Game(size)
-        if line and not game.error:
-            try:
-                game.read(line, header, prefix)
-            except HexError as error:
-                game.error = RecordError(f"line {number}: {error}")
-        if game.error and not game.has_begun:
-            break
-    yield game.finish()
+@dataclass
+class _Gap:
+    """The lines since the last move that hold none."""
+
+    prose: list[str] = field(default_factory=list)
+    # The first line that is neither a heading nor a rule, with its number.
+    sentence: tuple[int, str] | None = None
+    has_heading: bool = False
+    has_rule: bool = False
 
 
+@dataclass
 class _Game:
-    def __init__(self, size: int | None) -> None:
-        self.headers: dict[str, str] = {}
-        self.default_size = size
-        self.record: Record | None = None
-        self.here: Node | None = None
-        self.prose: list[str] = []
-        self.count = 0
-        self.error: RecordError | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    words: list[Word] = field(default_factory=list)
+    # Words that name the player of the move at that index.
+    players: dict[int, str] = field(default_factory=dict)
+    played: set[str] = field(default_factory=set)
+    title: _Gap = field(default_factory=_Gap)
+    remarks: list[str] = field(default_factory=list)
+    is_numbered: bool = False
+    # Until the numbers have reached 2, another 1 may be the reply, as in "1... f6".
+    has_counted: bool = False
+    notes: dict[str, None] = field(default_factory=dict)
+    error: RecordError | None = None
 
     @property
     def has_begun(self) -> bool:
-        return self.record is not None or "size" in self.headers
+        return bool(self.words) or "size" in self.headers
 
-    def read(self, line: str, header: re.Match[str] | None, prefix: re.Match[str] | None) -> None:
-        self.count += 1
-        if self.count > MOST_NODES or len(line) > MOST_NODES:
+    def add(self, words: list[str], line: int) -> None:
+        for word, following in zip(words, [*words[1:], ""]):
+            if word in COLOURS and is_move(_SPELLINGS.get(following, following)):
+                self.players[len(self.words)] = word
+            else:
+                self.words.append(Word(_SPELLINGS.get(word, word), line))
+        self.played.update(filter(CELL.fullmatch, words))
+        if len(self.words) > MOST_NODES:
             raise RecordError("this is too long to be a move list")
-        if header and self.record is None:
-            self.headers[header[1].lower()] = header[2]
-            return
-        if prefix:
-            self.headers["size"], line = prefix[1] or prefix[2], line[prefix.end() :]
-        words = _words(line)
-        if words and not any(map(_is_move, words)) and (len(words) > 1 or self.record is None):
-            self.prose.append(line)
-            return
-        if words and self.prose and self.record:
-            raise RecordError(f"{self.prose[0][:30]!r}, above, is not a move")
-        for word in words:
-            self._play(self.record or self._start(), word)
 
-    def _number(self, name: str, text: str) -> int:
-        if not re.fullmatch(r"-?[0-9]{1,30}", text.strip()):
-            raise RecordError(f"{name} must be a whole number, not {text[:20]!r}")
-        return int(text)
+    def ends_at(self, gap: _Gap, number: int | None, words: list[str]) -> bool:
+        """Whether these moves, after that gap, begin another game."""
+        if self.is_numbered and self.has_counted and number is not None:
+            return number == 1
+        if not (gap.has_heading or gap.has_rule):
+            return False
+        is_new = number == 1 or not self.played.isdisjoint(words)
+        if not is_new:
+            is_new = gap.has_heading and (gap.has_rule or self.title.has_heading)
+            reading = "another game" if is_new else "the same game"
+            self.notes[f"the moves after a heading or a rule were read as {reading}"] = None
+        return is_new
 
-    def _start(self) -> Record:
+    def finish(self, default_size: int | None) -> Record | RecordError:
+        if self.error:
+            return self.error
+        try:
+            record = self._start(default_size)
+        except HexError as error:
+            return RecordError(f"in the header: {error}")
+        # Beside R for Red, B is Blue.
+        uses_red = not {"r", "red"}.isdisjoint(self.players.values())
+        colours = {**COLOURS, "b": Colour.BLUE} if uses_red else COLOURS
+        for index, player in self.players.items():
+            self.words[index] = self.words[index]._replace(colour=colours[player])
+        advice = "" if "size" in self.headers else "; give the size first, as in '13x13 c2 d4'"
+        try:
+            play_words(record, self.words, self.is_numbered, advice)
+        except RecordError as error:
+            return error
+        record.root.comment = "\n".join(self.title.prose)
+        end = record.root.end()
+        end.comment = "\n".join(filter(None, (end.comment, *self.remarks)))
+        record.notes += self.notes
+        return record
+
+    def _start(self, default_size: int | None) -> Record:
         headers = self.headers
-        lengths = [self._number("size", n) for n in headers.get("size", "0").lower().split("x", 1)]
-        first = self._number("first", headers.get("first", "1"))
+        lengths = [whole_number(n, "size") for n in headers.get("size", "0").lower().split("x", 1)]
+        first = whole_number(headers.get("first", "1"), "first")
         if not 1 <= first <= len(Seat):
             raise RecordError(f"there is no player {first}")
         state = new_game(
-            (lengths[0], lengths[-1]) if "size" in headers else self.default_size,
+            (lengths[0], lengths[-1]) if "size" in headers else default_size,
             variant=headers.get("variant", "standard").lower(),
             swap=headers.get("swap", "on").lower() != "off",
-            seed=self._number("seed", headers["seed"]) if "seed" in headers else None,
+            seed=whole_number(headers["seed"], "seed") if "seed" in headers else None,
             first=Seat(first - 1),
         )
         if state.rules.variant.has_seed and "seed" not in headers:
             raise RecordError("the seed of the layout is missing; add a line like 'seed: 7'")
-        self.record = record = Record.starting_at(state)
+        record = Record.starting_at(state)
         colours = (state.colour_of(seat) for seat in sorted(state.seating))
         record.names = tuple(headers.get(colour.name.lower(), "") for colour in colours)
-        record.root.comment, self.prose = "\n".join(self.prose), []
         return record
 
-    def _play(self, record: Record, word: str) -> None:
-        state = record.current.state
-        self.count += 1
-        try:
-            if word == _HERE:
-                self.here = record.current
-            elif word in ("resign", "forfeit"):
-                loser = state.winner.rival if state.winner is not None else state.to_move
-                record.append(Concede(loser or Colour.RED, _REASONS[word]))
-            else:
-                record.append(_ACTIONS.get(word) or Cell.parse(word))
-        except HexError as error:
-            unsized = isinstance(error, OffBoard) and "size" not in self.headers
-            advice = "; give the size first, as in '13x13 c2 d4'" * unsized
-            raise RecordError(f"move {state.moves_played + 1}: {error}{advice}") from None
 
-    def finish(self) -> Record | RecordError:
-        if self.error:
-            return self.error
-        if not self.has_begun:
-            return RecordError("line 1: found no SGF record, HexWorld link or move list")
+class _Splitter:
+    """Sorts lines into games. `finished` holds those that have ended."""
+
+    def __init__(self) -> None:
+        self.game, self.gap = _Game(), _Gap()
+        self.finished: list[_Game] = []
+
+    def end_game(self, headers: dict[str, str]) -> None:
+        self.finished.append(self.game)
+        self.game = _Game(headers)
+
+    def read(self, line: str, number: int) -> None:
+        if len(line) > MOST_NODES or len(self.gap.prose) > MOST_NODES:
+            raise RecordError("this is too long to be a move list")
+        header, prefix = _HEADER.fullmatch(line), _SIZE_PREFIX.match(line)
+        if (prefix or (header and header[1].lower() == "size")) and self.game.has_begun:
+            if not (self.gap.has_heading or self.gap.has_rule):
+                self.game.remarks += self.gap.prose
+                self.gap = _Gap()
+            self.end_game({})
+        if self.game.error:
+            return
+        if header and self._is_header(header[1].lower(), header[2]):
+            self.game.headers[header[1].lower()] = header[2]
+            return
+        if prefix:
+            self.game.headers["size"], line = prefix[1] or prefix[2], line[prefix.end() :]
+        words = _words(line)
+        if line.startswith(_HEADING):
+            self.gap.has_heading = True
+            self.gap.prose.append(line.lstrip("#/ "))
+        elif _RULE.fullmatch(line):
+            # A rule right under a line of text makes that a heading.
+            if self.gap.sentence and self.gap.sentence[0] == number - 1:
+                self.gap.has_heading, self.gap.sentence = True, None
+            self.gap.has_rule = True
+        elif any(map(is_move, words)):
+            found = _FIRST_NUMBER.match(line)
+            self._read_moves(words, int(found[1]) if found else None, number)
+            self.game.has_counted |= bool(_SECOND_NUMBER.search(line))
+        elif words and not line.startswith("```"):
+            self.gap.sentence = self.gap.sentence or (number, line)
+            self.gap.prose.append(line)
+
+    def _is_header(self, name: str, value: str) -> bool:
+        """`red: c2` is a move, unless it follows a size as in the lists that we write."""
+        is_stone = name in COLOURS and CELL.fullmatch((_words(value) or [""])[0])
+        return not self.game.words and ("size" in self.game.headers or not is_stone)
+
+    def _read_moves(self, words: list[str], move_number: int | None, line: int) -> None:
+        gap, self.gap = self.gap, _Gap()
+        if self.game.words and self.game.ends_at(gap, move_number, words):
+            self.end_game({k: v for k, v in self.game.headers.items() if k == "size"})
+        if not self.game.words:
+            self.game.title, self.game.is_numbered = gap, move_number == 1
+        elif gap.sentence:
+            raise RecordError(f"{gap.sentence[1][:30]!r}, above, is not a move")
+        else:
+            self.game.remarks += gap.prose
+        self.game.add(words, line)
+
+    def close(self) -> None:
+        # A lone word after the moves is more likely a mistyped move than a remark.
+        number, line = self.gap.sentence or (0, "")
+        if self.game.words and len(words := _words(line)) == 1 and not self.game.error:
+            self.game.words.append(Word(_SPELLINGS.get(words[0], words[0]), number))
+        self.game.remarks += self.gap.prose
+        self.end_game({})
+
+
+def read_move_lists(text: str, size: int | None = None) -> Iterator[Record | RecordError]:
+    """Prose before or after the moves is kept as a comment."""
+    splitter = _Splitter()
+    for number, found in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
         try:
-            record = self.record or self._start()
+            if line := found[0].strip():
+                splitter.read(line, number)
         except HexError as error:
-            return RecordError(f"in the header: {error}")
-        end = record.current
-        end.comment = "\n".join(filter(None, (end.comment, *self.prose)))
-        record.current = self.here or end
-        return record
+            splitter.game.error = splitter.game.error or RecordError(f"line {number}: {error}")
+            if not splitter.game.has_begun:
+                break
+        while splitter.finished:
+            yield splitter.finished.pop(0).finish(size)
+    if splitter.game.has_begun or splitter.game.error:
+        splitter.close()
+        yield from (game.finish(size) for game in splitter.finished)
+    elif _GAME_PAGE.search(text):
+        yield RecordError("line 1: this link holds no moves; download the game as SGF")
+    else:
+        yield RecordError("line 1: found no SGF record, link, diagram or move list")
 
 
 def _word(action: Action) -> str:
@@ -164,18 +240,27 @@ def _word(action: Action) -> str:
     return "swap-sides" if action == SWAP else str(action)
 
 
-def write_move_list(record: Record) -> str:
+def _headers(record: Record) -> Iterator[str]:
     state = record.root.state
     board, rules = state.board, state.rules
-    headers = {
-        "size": board.size if board.columns == board.rows else board.label,
-        "variant": rules.variant.name * (rules.variant.name != "standard"),
-        "seed": "" if rules.seed is None else rules.seed,
-        "swap": "off" * (rules.variant.has_swap and not rules.swap),
-        "first": state.seating[0] + 1 if state.seating[0] else "",
-        **{c.name.lower(): printable(record.names[state.seat_of(c)]) for c in rules.colours},
-    }
+    yield f"size: {board.size if board.columns == board.rows else board.label}"
+    if rules.variant.name != "standard":
+        yield f"variant: {rules.variant.name}"
+    if rules.seed is not None:
+        yield f"seed: {rules.seed}"
+    if rules.variant.has_swap and not rules.swap:
+        yield "swap: off"
+    if state.seating[0] is not Seat.ONE:
+        yield f"first: {state.seating[0] + 1}"
+    for colour in rules.colours:
+        if name := printable(record.names[state.seat_of(colour)]):
+            yield f"{colour.name.lower()}: {name}"
+
+
+def write_move_list(record: Record) -> str:
     played, ahead = single_line(record, "a move list")
-    words = [*map(_word, played), *[_HERE] * bool(ahead), *map(_word, ahead)]
-    lines = [f"{name}: {value}" for name, value in headers.items() if value != ""]
-    return "\n".join([*lines, *textwrap.wrap(" ".join(words), 78, break_on_hyphens=False)]) + "\n"
+    words = list(map(_word, played))
+    if ahead:
+        words += [HERE, *map(_word, ahead)]
+    moves = textwrap.wrap(" ".join(words), 78, break_on_hyphens=False)
+    return "\n".join([*_headers(record), *moves]) + "\n"

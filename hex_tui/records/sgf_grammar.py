@@ -7,12 +7,27 @@ property names, so that `b[c3]` would vanish.
 import re
 from dataclasses import dataclass, field
 
+from hex_tui.records.errors import RecordError
+
 MOST_NODES = 100_000
+
+Properties = dict[str, list[str]]
 
 _VALUE = r"\[((?:[^\\\]]++|\\.)*+)\]"
 _TOKEN = re.compile(rf"\s*+(?:([;()])|([A-Za-z]{{1,64}}+)\s*+{_VALUE}|{_VALUE})", re.DOTALL)
 _ESCAPE = re.compile(r"\\\n|\\(.)", re.DOTALL)
 _UNFINISHED = re.compile(r"\s*+(?:[A-Za-z]*+\s*+(?:\[|\Z))")
+
+# Little Golem and HexGui write these without escapes, as in PB[Ann :]].
+_UNESCAPED = frozenset(("PB", "PW", "BT", "WT", "EV", "GN", "GC", "RO", "PC", "US", "AN", "SO"))
+_SURELY_SGF = (
+    r"\s*+(?:[A-Z]{2,64}+\s*+\[|;\s*+[A-Za-z]{1,64}+\s*+\[|\(\s*+;|\)[ \t)]*+(?:[\n(]|\Z))"
+)
+_REST_OF_TEXT = re.compile(
+    rf"(?!{_SURELY_SGF})(?:(?!\(;|;[A-Za-z]{{1,2}}\[|[A-Z]{{2}}\[).){{0,80}}?\](?={_SURELY_SGF})"
+)
+_WELL_FORMED = re.compile(rf"(?:\s*+(?:[;()]|[A-Za-z]++(?:\s*+{_VALUE})++))*+")
+_SWALLOWED = re.compile(r"(?<!\\)\\\](?=[A-Z]{2}\[|;[BW]\[)")
 
 
 class SgfFault(Exception):
@@ -26,8 +41,13 @@ class RawNode:
     """Values are still escaped, so that unknown ones can be written back untouched."""
 
     offset: int
-    properties: dict[str, list[str]] = field(default_factory=dict)
+    properties: Properties = field(default_factory=dict)
     children: list["RawNode"] = field(default_factory=list)
+
+
+def is_as_we_wrote(root: RawNode) -> bool:
+    """HexGui keeps our HXFORMAT when it saves a file again, but not the order of properties."""
+    return "HXFORMAT" in root.properties and next(iter(root.properties)) == "FF"
 
 
 def unescape(value: str) -> str:
@@ -38,11 +58,35 @@ def escape(text: str) -> str:
     return text.replace("\\", "\\\\").replace("]", "\\]")
 
 
+def take(properties: Properties, name: str) -> str:
+    """Remove a property that has one value, and return its text."""
+    values = properties.pop(name, [""])
+    if len(set(values)) > 1:
+        raise RecordError(f"{name} has more than one value")
+    return unescape(values[0])
+
+
+def whole_number(text: str, what: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,30}", text.strip()):
+        raise RecordError(f"{what} must be a whole number, not {text[:20]!r}")
+    return int(text)
+
+
 def _identifier(word: str) -> str:
     if word.isupper():
         return word
     # Old files spell names out, as in AddBlack.
     return word.upper() if len(word) <= 2 or word.islower() else "".join(filter(str.isupper, word))
+
+
+def _mended(text: str, value: str, end: int) -> tuple[str, int]:
+    """The whole of a value that was written unescaped, and where it really ends."""
+    if closing := _SWALLOWED.search(value):
+        return value[: closing.start()] + "\\\\", end - 1 - len(value) + closing.end()
+    rest = _REST_OF_TEXT.match(text, end)
+    if rest is None or _WELL_FORMED.fullmatch(rest[0]):
+        return value, end
+    return value + escape(f"]{rest[0][:-1]}"), rest.end()
 
 
 def parse_tree(text: str, start: int) -> tuple[RawNode, int]:
@@ -74,6 +118,8 @@ def parse_tree(text: str, start: int) -> tuple[RawNode, int]:
             name = _identifier(name)
             if name in ("FF", "GM") and count > 1:
                 raise SgfFault(node.offset, "the record is cut short: another game starts here")
+            if name in _UNESCAPED and not is_as_we_wrote(top.children[0]):
+                value, at = _mended(text, value, at)
             values = node.properties.setdefault(name, [])
             values.append(value)
         elif further is not None and values is not None:

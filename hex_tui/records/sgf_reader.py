@@ -1,27 +1,25 @@
 """Reads SGF in the dialects of HexGui, Benzene, PlayHex, Little Golem and this program."""
 
-import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hex_tui.engine import (
-    SWAP,
-    Cell,
-    Colour,
-    Concede,
-    Ending,
-    GameState,
-    HexError,
-    NotAMove,
-    Seat,
-    new_game,
-)
+from hex_tui.engine import SWAP, Cell, Colour, Concede, Ending, HexError, NotAMove, Seat
 from hex_tui.records import sgf_names as names
 from hex_tui.records.errors import Places, RecordError
-from hex_tui.records.sgf_grammar import RawNode, SgfFault, parse_tree, unescape
-from hex_tui.records.swaps import check_bare_swap
-from hex_tui.records.tree import HUMAN, Action, Node, Record, Setup, Special, TimeControl
+from hex_tui.records.sgf_grammar import (
+    Properties,
+    RawNode,
+    SgfFault,
+    is_as_we_wrote,
+    parse_tree,
+    take,
+    unescape,
+    whole_number,
+)
+from hex_tui.records.sgf_private import PrivateProperties
+from hex_tui.records.swaps import check_bare_swap, reading_note
+from hex_tui.records.tree import Action, Node, Record, Setup, Special
 
 GAME_START = re.compile(r"\(\s*+;")
 _ROOT = re.compile(r"\(\s*+;[^;()]{0,400}?(?<![A-Za-z])(?:FF|GM|SZ)\s*+\[", re.IGNORECASE)
@@ -31,8 +29,9 @@ _SETUP = frozenset((*names.STONES, "AE", "PL"))
 _SWAPS = ("swap", "swap-sides", "swap-pieces")
 _CONCESSIONS = {"resign": Ending.RESIGNED, "forfeit": Ending.FORFEIT}
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon"}
-
-Properties = dict[str, list[str]]
+_GAME_INFORMATION = frozenset((*names.NAMES, "RE", "DT"))
+_OLD_HEXGUI = re.compile(r"HexGui:0\.[0-9](?![0-9])", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"[\n\t\v\f]")
 
 
 def read_sgf(text: str) -> Iterator[Record | RecordError]:
@@ -77,43 +76,53 @@ def _cells(value: str) -> list[Cell]:
     return [Cell(column, row) for row in rows for column in columns]
 
 
-def _take(properties: Properties, name: str) -> str:
-    values = properties.pop(name, [""])
-    if len(set(values)) > 1:
-        raise RecordError(f"{name} has more than one value")
-    return unescape(values[0])
+def _one_line(properties: Properties, name: str) -> str:
+    return _LINE_BREAK.sub(" ", take(properties, name))
 
 
-def _whole(text: str, what: str) -> int:
-    if not re.fullmatch(r"-?[0-9]{1,30}", text.strip()):
-        raise RecordError(f"{what} must be a whole number, not {text[:20]!r}")
-    return int(text)
+def _main_line(node: RawNode) -> Iterator[RawNode]:
+    yield node
+    while node.children:
+        node = node.children[0]
+        yield node
 
 
-def _moves_from(node: RawNode) -> Iterator[tuple[str, str]]:
+def _moves_from(start: RawNode) -> Iterator[tuple[str, str]]:
     """(property, word) of each move down the main line."""
-    while True:
+    for node in _main_line(start):
         for name in names.MOVES:
             if name in node.properties:
                 yield name, node.properties[name][0].strip().lower()
-        if not node.children:
-            return
-        node = node.children[0]
+
+
+def _gather_game_information(root: RawNode) -> None:
+    """It may sit in any node of a path. That of the main line goes to the root."""
+    for node in _main_line(root):
+        if node is not root and not _GAME_INFORMATION.isdisjoint(node.properties):
+            for name in sorted(_GAME_INFORMATION.intersection(node.properties)):
+                if not any(root.properties.get(name, ())):
+                    root.properties[name] = node.properties.pop(name)
 
 
 class _Reader:
     def __init__(self, root: RawNode) -> None:
         self.root = root
-        self.current: Node | None = None
-        self.is_ours = self.is_golem = False
+        self.notes: dict[str, None] = {}
+        self.private = PrivateProperties(self.notes)
+        self.here: Node | None = None
+        self.initial_position: Node | None = None
+        self.is_ours = is_as_we_wrote(root)
+        self.is_golem = self.is_from_golem = self.is_old_hexgui = False
         self.seats = 2
 
     def record(self) -> Record:
         raw = self.root
         try:
+            _gather_game_information(raw)
             record = self._header(raw.properties)
-            move = {n: raw.properties.pop(n) for n in names.MOVES if n in raw.properties}
-            if move:
+            if not raw.properties.keys().isdisjoint(names.MOVES):
+                moved = [name for name in (*names.MOVES, "PL", "IP") if name in raw.properties]
+                move = {name: raw.properties.pop(name) for name in moved}
                 raw.children = [RawNode(raw.offset, move, raw.children)]
             record.root.setup = self._setup(raw.properties)
             if record.root.setup:
@@ -126,88 +135,56 @@ class _Reader:
                 pending += [(child, node) for child in reversed(raw.children)]
         except HexError as error:
             raise SgfFault(raw.offset, error) from None
+        if self.initial_position is record.root.end():
+            self.initial_position = None
         self._honour_result(record.root)
-        record.current = self.current or record.root.end()
+        record.current = self.here or self.initial_position or record.root.end()
+        record.notes = list(self.notes)
         return record
 
     def _header(self, properties: Properties) -> Record:
+        self.private.check_version(properties)
         self._check_dialect(properties)
-        record = Record.starting_at(self._empty_board(properties))
+        size = take(properties, "SZ") or "11"
+        lengths = [whole_number(length, "the size") for length in size.split(":", 1)]
+        if "HXSWAP" in properties and any(word in _SWAPS for _, word in _moves_from(self.root)):
+            del properties["HXSWAP"]
+        record = self.private.start(properties, (lengths[0], lengths[-1]))
         state = record.root.state
         self.seats = len(state.seating)
-        by_colour = [_take(properties, name) for name in names.NAMES[: self.seats]]
+        by_colour = [_one_line(properties, name) for name in names.NAMES[: self.seats]]
         record.names = tuple(by_colour[state.colour_of(Seat(seat))] for seat in range(self.seats))
-        record.date = _take(properties, "DT")
-        if controllers := self._by_seat(properties, "HXPLAYERS"):
-            if not all(re.fullmatch(f"{HUMAN}|engine|computer:[1-8]", who) for who in controllers):
-                raise RecordError("HXPLAYERS names an unknown kind of player")
-            record.controllers = tuple(controllers)
-        if score := self._by_seat(properties, "HXSCORE"):
-            record.score = tuple(_whole(points, "a score") for points in score)
-        if clock := _take(properties, "HXCLOCK"):
-            try:
-                record.control = TimeControl.parse(clock)
-            except ValueError as error:
-                raise RecordError(str(error)) from None
-        record.times = self._times(properties, "HXLEFT")
+        record.date = _one_line(properties, "DT")
         return record
 
     def _check_dialect(self, properties: Properties) -> None:
-        version = _whole(_take(properties, "HXFORMAT") or "0", "the format version")
-        if version > names.FORMAT_VERSION:
-            raise RecordError(f"this is format {version}, from a newer hex-tui; upgrade to open it")
-        self.is_ours = version > 0
-        game = _take(properties, "GM").strip()
+        game = take(properties, "GM").strip()
         if game not in ("", "11"):
             raise RecordError(
                 f"this is a record of {_OTHER_GAMES.get(game, 'another game')}, not Hex"
             )
+        self.is_from_golem = "littlegolem" in "".join(properties.get("SO", [])).lower()
         if not game:
-            first = next((m for m in _moves_from(self.root) if _TWO_LETTERS.fullmatch(m[1])), None)
-            if first and first[0] == "B":
-                raise RecordError("this looks like a record of Go, not Hex (it has no GM[11])")
-            self.is_golem = (
-                bool(first) or "littlegolem" in "".join(properties.get("SO", [])).lower()
-            )
+            self.is_golem = self._has_golem_colours()
         for name in ("FF", "CA"):
             properties.pop(name, None)
-        if properties.get("AP", [""])[0].startswith("hex-tui"):
+        program = properties.get("AP", [""])[0]
+        self.is_old_hexgui = bool(_OLD_HEXGUI.match(program))
+        # Written back, an old HexGui's name would make a new one misread our swap.
+        if program.startswith("hex-tui") or self.is_old_hexgui:
             del properties["AP"]
 
-    @staticmethod
-    def _empty_board(properties: Properties) -> GameState:
-        lengths = [_whole(n, "the size") for n in (_take(properties, "SZ") or "11").split(":", 1)]
-        seed, first = (
-            _take(properties, "HXSEED"),
-            _whole(_take(properties, "HXFIRST") or "1", "HXFIRST"),
-        )
-        if not 1 <= first <= len(Seat):
-            raise RecordError(f"there is no player {first}")
-        state = new_game(
-            (lengths[0], lengths[-1]),
-            variant=_take(properties, "HXVARIANT").lower() or "standard",
-            swap=_take(properties, "HXSWAP").lower() != "off",
-            seed=_whole(seed, "the seed") if seed else None,
-            first=Seat(first - 1),
-        )
-        if state.rules.variant.has_seed and not seed:
-            raise RecordError("the seed of the layout, HXSEED, is missing")
-        return state
-
-    def _by_seat(self, properties: Properties, name: str) -> list[str]:
-        values = properties.pop(name, [])
-        if values and len(values) != self.seats:
-            raise RecordError(f"{name} needs one value for each player")
-        return [value.lower() for value in values]
-
-    def _times(self, properties: Properties, name: str) -> tuple[float, ...] | None:
-        try:
-            times = tuple(map(float, self._by_seat(properties, name)))
-        except ValueError:
-            times = (math.nan,)
-        if not all(0 <= seconds < 1e9 for seconds in times):
-            raise RecordError(f"{name} must hold numbers of seconds")
-        return times or None
+    def _has_golem_colours(self) -> bool:
+        """The form of the cells decides. A game from there may have been rewritten since."""
+        for name, word in _moves_from(self.root):
+            if _TWO_LETTERS.fullmatch(word):
+                if name == "B":
+                    raise RecordError("this looks like a record of Go, not Hex (it has no GM[11])")
+                return True
+            if word[-1:].isdigit():
+                return False
+        nodes = _main_line(self.root)
+        return self.is_from_golem and all(_SETUP.isdisjoint(node.properties) for node in nodes)
 
     def _colour(self, index: int) -> Colour:
         if index >= self.seats:
@@ -225,7 +202,7 @@ class _Reader:
                     if changes.get(cell) not in (None, colour):
                         raise RecordError(f"{cell} is set up in two colours")
                     changes[cell] = colour
-        turn = _take(properties, "PL").strip().upper()
+        turn = take(properties, "PL").strip().upper()
         turns = {"B": 0, "BLACK": 0, "1": 0, "W": 1, "WHITE": 1, "2": 1, "G": 2}
         if turn and turn not in turns:
             raise RecordError(f"PL must be B or W, not {turn[:10]!r}")
@@ -240,39 +217,50 @@ class _Reader:
         colour = action = None
         if played:
             colour = self._colour(names.MOVES.index(played[0]))
-            if properties[played[0]][0].strip().lower() == "swap":
-                check_bare_swap(parent.state)
-            action = self._action(raw, played[0], colour)
+            action = self._action(raw, played[0], colour, parent)
         node = parent.add(colour, action, self._setup(properties))
         if properties:
             self._annotate(node, properties)
         return node
 
-    def _action(self, raw: RawNode, name: str, colour: Colour) -> Action:
-        word = _take(raw.properties, name).strip().lower()
+    def _action(self, raw: RawNode, name: str, colour: Colour, parent: Node) -> Action:
+        word = take(raw.properties, name).strip().lower()
         if word in ("", "pass"):
             return Special.PASS
         if word in _CONCESSIONS:
             reasons = {"time": Ending.TIME, "unstated": Ending.UNSTATED}
-            return Concede(colour, reasons.get(_take(raw.properties, "HXWHY"), _CONCESSIONS[word]))
+            why = raw.properties.pop("HXWHY", [""])[0]
+            return Concede(colour, reasons.get(why, _CONCESSIONS[word]))
         if word not in _SWAPS:
             try:
                 return _cell(word)
             except NotAMove:
                 raise RecordError(f"{word[:20]!r} is not a move") from None
-        if self.is_golem:
-            return Special.SWAP_PIECES
+        if word == "swap":
+            check_bare_swap(parent.state)
+        return Special.SWAP_PIECES if self._swaps_pieces(raw, name, word) else SWAP
+
+    def _swaps_pieces(self, raw: RawNode, name: str, word: str) -> bool:
+        if self.is_golem or self.is_ours:
+            return self.is_golem or word == "swap-pieces"
         # Old files mislabel the swap, but the next move shows what was meant.
         following = next((n for n, w in _moves_from(raw) if w not in _CONCESSIONS), None)
-        if following is None or self.is_ours:
-            return Special.SWAP_PIECES if word == "swap-pieces" else SWAP
-        return SWAP if following == name else Special.SWAP_PIECES
+        if following is not None and "PL" not in raw.properties:
+            return following != name
+        if word != "swap":
+            return word == "swap-pieces" and not self.is_old_hexgui
+        self.notes[reading_note(self.is_from_golem)] = None
+        return self.is_from_golem
 
     def _annotate(self, node: Node, properties: Properties) -> None:
         node.comment = "\n".join(map(unescape, properties.pop("C", [])))
-        node.times = self._times(properties, "HXTIMES")
+        if "HXTIMES" in properties:
+            node.times = self.private.times(properties, "HXTIMES")
         if properties.pop("HXHERE", None):
-            self.current = node
+            self.here = node
+        # In our own files IP is only kept for others, and the game may have gone on since.
+        if "IP" in properties and not self.is_ours:
+            self.initial_position = self.initial_position or node
         node.extra = properties
 
     def _honour_result(self, root: Node) -> None:

@@ -1,13 +1,17 @@
 """Games from outside the library, and copies handed back out."""
 
+import gzip
 import itertools
 import os
 import sys
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hex_tui.records.errors import RecordError
+from hex_tui.records.hexworld import SITES, has_link
+from hex_tui.records.htp_script import COMMAND
 from hex_tui.records.move_text import looks_like_moves
 from hex_tui.records.reading import MOST_BYTES, read_games
 from hex_tui.records.sgf_writer import write_sgf_for_others
@@ -16,20 +20,34 @@ from hex_tui.storage.files import StorageError, reason
 
 MOST_OFFERED = 5000
 
+_SIGNS_OF_TEXT = ("(;", "#", "\n", "://", "<hexboard", '"moves"', *(f"{site}/" for site in SITES))
+
+
+def _is_text(source: str) -> bool:
+    """Whether an argument that names no file is meant as a game, and not a mistyped name."""
+    if any(sign in source.lower() for sign in _SIGNS_OF_TEXT) or not source.strip():
+        return True
+    looks_like_a_file = os.path.splitext(source)[1][1:].isalpha() or set(source) & set("/\\")
+    is_numbered = source.lstrip().startswith("1.") and len(source.split()) > 1
+    if looks_like_a_file and not is_numbered:
+        return False
+    return looks_like_moves(source) or has_link(source) or bool(COMMAND.match(source))
+
 
 def _contents(source: str) -> tuple[str, bytes | str]:
     if source == "-":
         return "standard input", sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
-    is_text = any(sign in source.lower() for sign in ("(;", "#", "hexworld.org"))
-    looks_like_a_file = bool(os.path.splitext(source)[1][1:].isalpha() or os.sep in source)
-    is_text |= not source.strip() or (looks_like_moves(source) and not looks_like_a_file)
-    if is_text and not os.path.exists(source):
+    if _is_text(source) and not os.path.exists(source):
         return "the argument", source
+    # PlayHex's archive is downloaded as .json.gz.
+    opener = gzip.open if source.lower().endswith(".gz") else open
     try:
-        with open(os.path.expanduser(source), "rb") as file:
+        with opener(os.path.expanduser(source), "rb") as file:
             return source, file.read(MOST_BYTES + 1)
     except OSError as error:
         raise RecordError(f"{source[:200]}: {reason(error)}") from None
+    except (EOFError, zlib.error):
+        raise RecordError(f"{source[:200]}: the archive is damaged or cut short") from None
 
 
 def read_source(words: Sequence[str], size: int | None = None) -> Iterator[Record | RecordError]:

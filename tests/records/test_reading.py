@@ -131,17 +131,20 @@ def test_ten_thousand_nested_variations():
     assert sum(1 for _ in again.root.walk()) == 20_001
 
 
-def test_the_shared_records_read_as_expected(capsys):
-    if not SHARED.exists():
+@pytest.mark.parametrize("folder", [SHARED, SHARED / "wild"], ids=["clean", "wild"])
+def test_the_shared_records_read_as_expected(folder, capsys):
+    if not folder.exists():
         pytest.skip("the shared records are absent")
-    for line in (SHARED / "expected.jsonl").read_text().splitlines():
+    for line in (folder / "expected.jsonl").read_text("utf-8").splitlines():
         expected = json.loads(line)
-        path = SHARED / expected.pop("file")
+        path = folder / expected.pop("file")
         status = main(["convert", str(path), "--to", "json"])
         output, errors = capsys.readouterr()
         if "error_mentions" in expected:
             assert status == 1 and expected["error_mentions"] in errors.replace(str(path), "")
             continue
+        games = output.splitlines()
+        assert (status, len(games)) == (0, expected.pop("games", 1)), path
         for name, value in expected.items():
-            found = json.loads(output)[name]
+            found = json.loads(games[0])[name]
             assert sorted(found) == sorted(value) if isinstance(value, list) else found == value

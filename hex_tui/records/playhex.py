@@ -1,0 +1,63 @@
+"""PlayHex's archive of games: a JSON array of objects."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hex_tui.engine import Colour, Concede, Ending, HexError, new_game
+from hex_tui.records.errors import Places, RecordError
+from hex_tui.records.move_words import Word, play_words
+from hex_tui.records.sgf_grammar import MOST_NODES, escape
+from hex_tui.records.tree import Record
+from hex_tui.text import printable
+
+_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_BETWEEN = re.compile(r"[\s,\[\]]*+")
+_WINNERS = {"red": Colour.RED, "blue": Colour.BLUE}
+_REASONS = {"resign": Ending.RESIGNED, "time": Ending.TIME, "forfeit": Ending.FORFEIT}
+
+
+def is_archive(text: str) -> bool:
+    return bool(_START.match(text)) and '"moves"' in text
+
+
+def read_archive(text: str) -> Iterator[Record | RecordError]:
+    """One object at a time, so that a download cut short still gives its whole games."""
+    decoder, places, at = json.JSONDecoder(), Places(text), 0
+    while (between := _BETWEEN.match(text, at)) and (start := between.end()) < len(text):
+        try:
+            game, at = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            yield places.error(getattr(error, "pos", start), "the JSON is damaged or cut short")
+            return
+        try:
+            yield _record(game)
+        except HexError as error:
+            yield places.error(start, str(error).removeprefix("line 0: "))
+
+
+def _text(game: dict[str, Any], key: str) -> str:
+    value = game.get(key)
+    return printable(value) if isinstance(value, str) else ""
+
+
+def _record(game: object) -> Record:
+    if not isinstance(game, dict) or not isinstance(game.get("boardsize"), int):
+        raise RecordError("a game of PlayHex's archive needs a number as its boardsize")
+    if not isinstance(game.get("moves"), str):
+        raise RecordError("a game of PlayHex's archive needs its moves as one string")
+    moves = game["moves"].lower().split(maxsplit=MOST_NODES)
+    if len(moves) > MOST_NODES:
+        raise RecordError(f"a game may have at most {MOST_NODES:,} moves")
+    swap = game.get("allowSwap") is not False or "swap-pieces" in moves
+    record = Record.starting_at(new_game(game["boardsize"], swap=swap))
+    record.names = (_text(game, "playerRed"), _text(game, "playerBlue"))
+    record.date = _text(game, "startedAt")[:10]
+    if url := _text(game, "url"):
+        record.root.extra["SO"] = [escape(url)]
+    play_words(record, [Word(move, 0) for move in moves], numbered=True)
+    winner = _WINNERS.get(_text(game, "winner"))
+    if winner is not None and not record.current.state.outcome:
+        record.append(Concede(winner.rival, _REASONS.get(_text(game, "outcome"), Ending.UNSTATED)))
+    return record
