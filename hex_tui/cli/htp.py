@@ -1,12 +1,43 @@
 """`hex-tui htp`: be an engine."""
 
+import contextlib
+import io
 import os
+import queue
 import sys
+import threading
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_SECONDS
 from hex_tui.cli.arguments import Parser, count, level, seconds, whole_number
 from hex_tui.htp.server import Engine
+
+_LONGEST_LINE = 10_000
+
+
+def _listen(lines: queue.Queue[bytes]) -> None:
+    """An empty line of bytes marks the end."""
+    # A private reader: a daemon thread that blocks in sys.stdin aborts the interpreter's exit.
+    with contextlib.suppress(OSError):
+        source = io.BufferedReader(io.FileIO(os.dup(0)))
+        while line := source.readline(_LONGEST_LINE):
+            lines.put(line)
+            while line and not line.endswith(b"\n"):
+                line = source.readline(_LONGEST_LINE)
+    lines.put(b"")
+
+
+def _write(text: str) -> None:
+    # As bytes, so that Windows adds no carriage returns.
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def _serve(engine: Engine) -> None:
+    lines = queue.Queue[bytes](maxsize=100)
+    threading.Thread(target=_listen, args=(lines,), daemon=True).start()
+    while not engine.finished and (line := lines.get()):
+        engine.respond(line.decode("utf-8-sig", "replace"), _write, lambda: not lines.empty())
 
 
 def run(arguments: list[str]) -> int:
@@ -17,16 +48,25 @@ def run(arguments: list[str]) -> int:
     )
     parser.add_argument("--threads", type=count, default=1, metavar="N", help="default: 1")
     parser.add_argument("--swap", action="store_true", help="play with the swap rule")
+    parser.add_argument(
+        "--old-swap", action="store_true", help="--swap for HexGui 0.9: the stone stays"
+    )
     parser.add_argument("--seed", type=whole_number, metavar="N", help="for its random choices")
     flags = parser.parse_args(arguments)
     os.environ.update(ONE_THREAD)
+    from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.chooser import Chooser
     from hex_tui.ai.searchers import Searchers
+    from hex_tui.htp.analyst import Analyst
 
-    chooser = Chooser(Searchers(flags.seed, flags.threads))
+    searchers = Searchers(flags.seed, flags.threads)
+    chooser = Chooser(searchers)
     engine = Engine(
-        lambda state, limit: chooser.choose(state, flags.level, limit), flags.seconds, flags.swap
+        lambda state, limit: chooser.choose(state, flags.level, limit),
+        flags.seconds,
+        flags.swap or flags.old_swap,
+        flags.old_swap,
+        Analyst(Analyser(searchers), flags.seconds),
     )
-    while not engine.finished and (line := sys.stdin.buffer.readline()):
-        print(engine.answer(line.decode(errors="replace")), end="", flush=True)
+    _serve(engine)
     return 0

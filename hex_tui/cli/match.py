@@ -125,6 +125,15 @@ def _report(first: Entrant, second: Entrant) -> None:
         print(f"{entrant.name}: {pace:.2f} s a move, {entrant.forfeits} forfeited")
 
 
+def _unused_path() -> Path:
+    stem = f"match-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+    path, copy = Path(f"{stem}.sgf"), 1
+    while path.exists():
+        copy += 1
+        path = Path(f"{stem}-{copy}.sgf")
+    return path
+
+
 def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
     os.environ.update(ONE_THREAD)
@@ -136,7 +145,7 @@ def run(arguments: list[str]) -> int:
         entrants = [_entrant(text, flags, chance) for text in (flags.first, flags.second)]
     except (BadEngineCommand, argparse.ArgumentTypeError) as error:
         raise UsageError(str(error)) from None
-    path = flags.sgf or Path(f"match-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.sgf")
+    path = flags.sgf or _unused_path()
 
     def append(game: str) -> None:
         try:

@@ -39,6 +39,11 @@ def _words(line: str) -> list[str]:
     return words
 
 
+def _is_spelt_out(words: list[str]) -> bool:
+    """A move such as "White resigns"."""
+    return bool(words) and words[-1] in _SPELLINGS and all(word in COLOURS for word in words[:-1])
+
+
 def looks_like_moves(text: str) -> bool:
     first = text.strip()[:200]
     opening = next((word for word in _words(first) if word not in COLOURS), "")
@@ -178,7 +183,7 @@ class _Splitter:
             if self.gap.sentence and self.gap.sentence[0] == number - 1:
                 self.gap.has_heading, self.gap.sentence = True, None
             self.gap.has_rule = True
-        elif any(map(is_move, words)):
+        elif any(map(is_move, words)) or (self.game.words and _is_spelt_out(words)):
             found = _FIRST_NUMBER.match(line)
             self._read_moves(words, int(found[1]) if found else None, number)
             self.game.has_counted |= bool(_SECOND_NUMBER.search(line))
@@ -207,7 +212,7 @@ class _Splitter:
         # A lone word after the moves is more likely a mistyped move than a remark.
         number, line = self.gap.sentence or (0, "")
         if self.game.words and len(words := _words(line)) == 1 and not self.game.error:
-            self.game.words.append(Word(_SPELLINGS.get(words[0], words[0]), number))
+            self.game.words.append(Word(words[0], number))
         self.game.remarks += self.gap.prose
         self.end_game({})
 

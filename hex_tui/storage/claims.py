@@ -6,12 +6,15 @@ A claim is a lock on one byte of a shared file, so it ends with its process and 
 import errno
 import os
 import sys
+import threading
 import zlib
 from pathlib import Path
 
 # POSIX locks belong to the process and all end when any handle closes, so keep one for good.
 _handles: dict[Path, int] = {}
 _held: set[Path] = set()
+# Windows locks at the position of the handle, which all threads share.
+_seeking = threading.Lock()
 
 
 def _set_lock(path: Path, locked: bool) -> None:
@@ -22,8 +25,9 @@ def _set_lock(path: Path, locked: bool) -> None:
     if sys.platform == "win32":
         import msvcrt
 
-        os.lseek(_handles[folder], byte, os.SEEK_SET)
-        msvcrt.locking(_handles[folder], msvcrt.LK_NBLCK if locked else msvcrt.LK_UNLCK, 1)
+        with _seeking:
+            os.lseek(_handles[folder], byte, os.SEEK_SET)
+            msvcrt.locking(_handles[folder], msvcrt.LK_NBLCK if locked else msvcrt.LK_UNLCK, 1)
     else:
         import fcntl
 
@@ -39,7 +43,7 @@ def claim(path: Path) -> bool:
     try:
         _set_lock(path, True)
     except OSError as error:
-        if path.parent in _handles and error.errno in (errno.EAGAIN, errno.EACCES):
+        if path.parent in _handles and error.errno in (errno.EAGAIN, errno.EACCES, errno.EDEADLK):
             return False
     _held.add(path)
     return True

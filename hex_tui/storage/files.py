@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import sys
 import threading
+import time
 from pathlib import Path
 
 from hex_tui.engine import HexError
@@ -24,6 +26,17 @@ def reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while anyone has either file open, as a virus scanner does for a moment."""
+    for pause in (0.01, 0.05, 0.2, 0.5) if sys.platform == "win32" else ():
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(path)
+
+
 def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
     """After any crash the file is the old one or the new one. Raises `OSError`."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +46,7 @@ def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
             file.write(text.encode("utf-8", "replace"))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError:
         with contextlib.suppress(OSError):
             draft.unlink()

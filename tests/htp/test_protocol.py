@@ -59,16 +59,13 @@ def test_time_left_shortens_the_thinking():
 
 
 async def test_the_client_sends_only_what_is_new_and_resends_after_a_swap(tmp_path):
-    client = OutsideEngine([*FAKE_ENGINE, "swap-pieces", "b2", "resign"])
+    client = OutsideEngine([*FAKE_ENGINE, "Fake", "swap-pieces", "b2", "resign"])
     moves = [await client.choose(turn(line)) for line in ("c3", "c3 swap a1", "c3 swap a1 b2 e5")]
     client.close()
     assert moves == [SWAP, Cell(1, 1), Concede(Colour.RED)]
-    heard = (tmp_path / "heard.txt").read_text()
-    assert (heard.count("clear_board"), heard.count("play black c3"), heard.count("b2")) == (
-        2,
-        2,
-        0,
-    )
+    before, after = (tmp_path / "heard.txt").read_text().split("genmove white", 1)
+    assert (after.count("clear_board"), after.count("play black c3")) == (1, 1)
+    assert "play black c3" in before and "b2" not in after
 
 
 @pytest.mark.parametrize(
@@ -82,7 +79,7 @@ async def test_the_client_sends_only_what_is_new_and_resends_after_a_swap(tmp_pa
 )
 async def test_a_bad_engine_is_named(reply, patience, cause):
     with pytest.raises(PlayerFailed, match=cause):
-        await OutsideEngine([*FAKE_ENGINE, reply], patience).choose(turn("c3"))
+        await OutsideEngine([*FAKE_ENGINE, "Fake", reply], patience).choose(turn("c3"))
 
 
 def test_we_can_be_our_own_outside_engine():

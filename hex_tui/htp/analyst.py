@@ -1,0 +1,115 @@
+"""Our analysis, in the forms that HexGui and KataGo's front ends show. It ignores the swap."""
+
+import math
+import time
+from collections.abc import Callable
+
+from hex_tui.ai.analyser import Analyser
+from hex_tui.ai.network import move_priors
+from hex_tui.ai.reports import Analysis, Candidate, percent
+from hex_tui.engine import Colour, GameOver, GameState, HexError
+from hex_tui.solver import Findings, Stop, never
+
+# The least time allowed for a proof.
+_PROOF_SECONDS = 10.0
+
+
+def _label(candidate: Candidate) -> str:
+    if candidate.proved:
+        return "W" if candidate.chance else "L"
+    return percent(candidate.chance)
+
+
+class Analyst:
+    """Each reply is about the colour to move in `state`."""
+
+    def __init__(self, analyser: Analyser, seconds: float) -> None:
+        self._analyser, self._seconds = analyser, seconds
+
+    def candidates(self, state: GameState) -> str:
+        return " ".join(f"{each.move} {_label(each)}" for each in self._analyse(state).candidates)
+
+    def best_line(self, state: GameState) -> str:
+        return " ".join(map(str, self._analyse(state).candidates[0].line))
+
+    def verdict(self, state: GameState) -> str:
+        found = self._analyse(state)
+        words = found.verdict.replace("Red", "Black").replace("Blue", "White")
+        return f"{words}; best {found.advice}"
+
+    def winning_moves(self, state: GameState) -> str:
+        found = self._solve(state)
+        if not (found.complete or found.winning_moves):
+            raise self._unsolved()
+        return " ".join(map(str, found.winning_moves))
+
+    def proofs(self, state: GameState) -> str:
+        found = self._solve(state)
+        if not (found.winning_moves or found.losing_moves):
+            raise self._unsolved()
+        wins = [f"{cell} W" for cell in found.winning_moves]
+        return " ".join(wins + [f"{cell} L" for cell in found.losing_moves])
+
+    def winner(self, state: GameState) -> str:
+        winner = state.winner
+        if winner is None:
+            winner = self._analyser.analyse_stones(state, self._proof_seconds).proved
+        if winner is None:
+            raise self._unsolved()
+        return "black" if winner is Colour.RED else "white"
+
+    def stream(
+        self, state: GameState, scale: int, interval: float, stop: Stop, say: Callable[[str], None]
+    ) -> None:
+        """Report until `stop`, at least once, and at most every `interval` seconds."""
+        due = 0.0
+
+        def report(found: Analysis) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + interval
+                say(self._info(state, found, scale))
+
+        last = self._analyser.analyse_stones(state, math.inf, stop, report)
+        # After a proof, or with a full table, there is no more to learn.
+        say(self._info(state, last, scale))
+        due = time.monotonic() + interval
+        while not stop():
+            time.sleep(0.02)
+            report(last)
+
+    def _info(self, state: GameState, found: Analysis, scale: int) -> str:
+        def scaled(share: float) -> str:
+            return f"{share:.4f}" if scale == 1 else str(round(scale * share))
+
+        search, priors = self._analyser.search, move_priors(state)
+        options = search.options(state, search.run(state, 0, never))
+        counts = {option.cell: option.visits for option in options}
+        entries = []
+        for order, each in enumerate(found.candidates):
+            assert each.cell
+            visits = max(1, counts.get(each.cell, 0))
+            doubt = 1.96 * math.sqrt(each.chance * (1 - each.chance) / visits)
+            entries.append(
+                f"info move {each.cell} visits {visits} winrate {scaled(each.chance)}"
+                f" prior {scaled(priors[each.cell])} lcb {scaled(max(0, each.chance - doubt))}"
+                f" order {order} pv {' '.join(map(str, each.line))}"
+            )
+        return " ".join(entries)
+
+    @property
+    def _proof_seconds(self) -> float:
+        return max(_PROOF_SECONDS, self._seconds)
+
+    def _unsolved(self) -> HexError:
+        return HexError(f"not solved in {self._proof_seconds:g} s")
+
+    def _analyse(self, state: GameState) -> Analysis:
+        if state.outcome:
+            raise GameOver("the game is over")
+        return self._analyser.analyse_stones(state, self._seconds)
+
+    def _solve(self, state: GameState) -> Findings:
+        if state.outcome:
+            raise GameOver("the game is over")
+        return self._analyser.solve(state, self._proof_seconds)

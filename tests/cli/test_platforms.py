@@ -1,0 +1,69 @@
+"""What differs on Windows and macOS, as far as Linux can imitate it."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from hex_tui.cli import main
+from hex_tui.htp.process import command_words, split_command
+from hex_tui.storage.files import write_atomically
+from tests.helpers import run
+
+
+def test_a_legacy_code_page_gets_the_nearest_it_has():
+    legacy = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    status, output, errors = run("--plain", "--names", "Łucja", "山田", text="a1\nb1", env=legacy)
+    assert (status, errors) == (0, "") and "Red (Lucja) plays a1" in output and "????" in output
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r'"C:\Program Files\kata.exe" gtp', [r"C:\Program Files\kata.exe", "gtp"]),
+        (r'C:\O\'Neil\k.exe -config="a b\" #1', [r"C:\O\'Neil\k.exe", "-config=a b\\", "#1"]),
+    ],
+)
+def test_a_windows_command_line(command, words):
+    assert command_words(command, windows=True) == words
+
+
+def test_an_engine_in_a_folder_with_a_space(tmp_path):
+    program = tmp_path / "Program Files" / "engine"
+    program.parent.mkdir()
+    program.touch(0o755)
+    assert split_command(f'"{program}" gtp') == [str(program), "gtp"]
+    assert split_command(str(program)) == [str(program)]
+
+
+def test_a_file_held_open_on_windows_is_replaced_once_it_is_free(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError()], Path.replace
+
+    def grudging(draft, path):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", grudging)
+        patch.setattr(sys, "platform", "win32")
+        write_atomically(tmp_path / "game.sgf", "new")
+    assert (tmp_path / "game.sgf").read_text() == "new"
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_control_characters_reach_a_file_but_not_a_terminal(is_terminal, monkeypatch):
+    output = io.StringIO()
+    output.isatty = lambda: is_terminal
+    monkeypatch.setattr(sys, "stdout", output)
+    assert main(["convert", "(;GM[11]PB[\x1b[2J]C[\x9b1m\x07]XY[\x1b])"]) == 0
+    assert output.getvalue().replace("\n", "").isprintable() == is_terminal
+
+
+def test_two_matches_in_one_second_keep_a_file_each(tmp_path, monkeypatch):
+    monkeypatch.setattr("time.strftime", lambda *_: "now")
+    for _ in range(2):
+        assert main(["match", "path", "random", "--size", "3", "--games", "1"]) == 0
+    assert [path.read_text().count("GM[11]") for path in tmp_path.glob("*.sgf")] == [1, 1]
