@@ -6,18 +6,16 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from hex_tui.ai.convolution import Points, Sheet, aligned, band_height, convolve, kernel_for
 from hex_tui.ai.features import PLANES, Boards, Floats, encode
-from hex_tui.engine import Board, Cell, Colour, GameState
+from hex_tui.engine import MAX_SIZE, Board, Cell, Colour, GameState
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 POOL_EVERY = 3
-# Past this many rows a product, OpenBLAS leaves its much quicker small-matrix routine.
-_MOST_ROWS = 320
-# The seven taps as three runs along a row: (first tap, taps, row, first column).
-_RUNS = ((0, 2, 0, 1), (2, 3, 1, 0), (5, 2, 2, 0))
+# Past this many cells a batch, the work no longer fits the processor's cache.
+_MOST_CELLS = 3700
 
 # A position for the network: Red's stones, Blue's stones and the mover.
 Position = tuple[int, int, int]
@@ -27,109 +25,106 @@ MOST_MOVES = 32
 POLICY_TEMPERATURE = 1.05
 
 
-def _aligned(*shape: int) -> Floats:
-    """Zeros that start on a cache line."""
-    size = int(np.prod(shape))
-    block = np.zeros(size + 16, np.float32)
-    start = -block.ctypes.data % 64 // 4
-    return block[start : start + size].reshape(shape)
+class _Workspace:
+    def __init__(self, count: int, rows: int, columns: int, channels: int, head: int) -> None:
+        self.planes, self.trunk, self.inner, self.head = (
+            Sheet(count, rows, columns, width) for width in (PLANES, channels, channels, head)
+        )
+        self.plane_points = Points(self.planes)
+        self.before, self.after = Points(self.trunk), Points(self.trunk)
+        # A maximum with an array of the same shape is several times quicker than with 0.
+        self._zeros = aligned(max(self.trunk.cells.size, self.head.cells.size))
+        self._shape = count, columns + 1, -1
+        self._used = count * (columns + 1)
+        self._down = np.full(rows, 1 / rows, np.float32)
+        self._across = np.full(columns + 1, 1 / columns, np.float32)
+
+    def activate(self, sheet: Sheet) -> None:
+        cells = sheet.cells.reshape(-1)
+        np.maximum(cells, self._zeros[: len(cells)], out=cells)
+        sheet.clear_blanks()
+
+    def pooled(self, sheet: Sheet) -> Floats:
+        """Each board's mean and maximum of each channel. Blank cells change neither."""
+        rows = sheet.cells.reshape(len(sheet.cells), -1)[:, : self._used * sheet.cells.shape[2]]
+        means = self._across @ (self._down @ rows).reshape(self._shape)
+        highest = rows.max(0).reshape(self._shape).max(1)
+        return np.concatenate([means, highest], 1)
+
+    def add(self, sheet: Sheet, by_board: Floats) -> None:
+        """Broadcasting over a short last axis is slow, so this fills a whole row first."""
+        row = np.zeros_like(sheet.cells[0])
+        row[: self._used].reshape(self._shape)[...] = by_board[..., None, :]
+        for cells in sheet.cells:
+            cells += row
 
 
-class _Sheet:
-    """Activations as (row, board, column, channel), with a rim of zeros.
-
-    In this order, one run of taps down one column of every board is a matrix that BLAS can
-    read in place, so a convolution copies nothing.
-    """
-
-    def __init__(self, count: int, rows: int, columns: int, channels: int) -> None:
-        padded = _aligned((rows + 2) * count, columns + 2, channels)
-        line, column, channel = padded.strides
-        self.cells = padded[count:-count, 1:-1].transpose(1, 0, 2)
-        self.boards = self.cells.reshape(columns, rows, count, channels)
-        self.runs = [
-            as_strided(
-                padded[row * count :, first:],
-                (columns, rows * count, taps * channels),
-                (column, line, channel),
-            )
-            for _, taps, row, first in _RUNS
-        ]
-
-
-@lru_cache(maxsize=24)
-def _workspace(
-    count: int, rows: int, columns: int, channels: int
-) -> tuple[list[_Sheet], list[Floats]]:
-    sheets = [_Sheet(count, rows, columns, width) for width in (PLANES, channels, channels)]
-    return sheets, [_aligned(columns, rows * count, channels) for _ in range(3)]
-
-
-def _pooled(boards: Floats) -> Floats:
-    columns, rows = boards.shape[:2]
-    mean = boards.sum(0).sum(0) / np.float32(columns * rows)
-    return np.concatenate([mean, boards.max(0).max(0)], 1)
+_workspace = lru_cache(maxsize=24)(_Workspace)
 
 
 class Network:
+    """For one thread at a time."""
+
     def __init__(self, path: Path = SHIPPED) -> None:
         self.path = path
-        self._weights: dict[str, Floats] = {}
         with np.load(path, allow_pickle=False) as stored:
-            for name in stored:
-                self._weights[name] = _aligned(*stored[name].shape)
-                self._weights[name][...] = stored[name]
+            self._weights: dict[str, Floats] = {n: stored[n].astype(np.float32) for n in stored}
         self._blocks = sum(name.startswith("first.") for name in self._weights) // 2
+        self._layers = lru_cache(maxsize=4)(self._layers_for)
 
     def evaluate(self, boards: Boards) -> tuple[Floats, Floats]:
         """Move logits shaped like `boards`, and each mover's expected result from -1 to 1."""
-        step = max(1, _MOST_ROWS // boards.shape[1])
-        parts = [boards[start : start + step] for start in range(0, len(boards), step)]
-        if len(parts) == 1:
-            return self._forward(boards)
-        logits, values = zip(*map(self._forward, parts))
+        planes, parts = encode(boards), -(-boards.size // _MOST_CELLS)
+        if parts == 1:
+            return self._forward(planes)
+        logits, values = zip(*map(self._forward, np.array_split(planes, parts)))
         return np.concatenate(logits), np.concatenate(values)
+
+    def _layers_for(self, height: int) -> dict[str, tuple[Floats, Floats]]:
+        """Each convolution's kernel and repeated bias, for bands of this height."""
+        names = (f"{half}.{n}" for n in range(self._blocks) for half in ("first", "second"))
+        most_cells = 2 * _MOST_CELLS // height + 4 * MAX_SIZE
+        return {
+            name: (
+                kernel_for(self._weights[f"{name}.weight"], height),
+                np.tile(self._weights[f"{name}.bias"], most_cells),
+            )
+            for name in ("stem", *names)
+        }
 
     def _dense(self, name: str, inputs: Floats) -> Floats:
         outputs: Floats = inputs @ self._weights[f"{name}.weight"]
         outputs += self._weights[f"{name}.bias"]
         return outputs
 
-    def _forward(self, boards: Boards) -> tuple[Floats, Floats]:
-        count, rows, columns = boards.shape
-        weights, channels = self._weights, len(self._weights["stem.bias"])
-        sheets, (total, part, zero) = _workspace(count, rows, columns, channels)
-        planes, trunk, inner = sheets
+    def _forward(self, planes: Floats) -> tuple[Floats, Floats]:
+        count, rows, columns, _ = planes.shape
+        weights, layers = self._weights, self._layers(band_height(rows))
+        work = _workspace(count, rows, columns, *weights["head.weight"].shape)
+        trunk, inner, head = work.trunk, work.inner, work.head
 
-        def convolve(name: str, source: _Sheet, target: _Sheet, skip: bool = False) -> None:
-            kernel, width = weights[f"{name}.weight"], source.cells.shape[2]
-            for (tap, taps, _, _), run in zip(_RUNS, source.runs):
-                np.matmul(
-                    run, kernel[tap * width : (tap + taps) * width], out=part if tap else total
-                )
-                if tap:
-                    np.add(total, part, out=total)
-            # Broadcasting over a short last axis is slow, so spread the bias over a column first.
-            part[0] = weights[f"{name}.bias"]
-            np.add(total, part[0], out=total)
-            if skip:
-                np.add(total, target.cells, out=total)
-            np.maximum(total, zero, out=target.cells)
+        def layer(name: str, source: Sheet, points: Points, target: Sheet) -> None:
+            convolve(source, points, *layers[name], work.after, target)
 
-        planes.boards[...] = encode(boards).transpose(2, 1, 0, 3)
-        convolve("stem", planes, trunk)
+        work.planes.boards[...] = planes.transpose(1, 0, 2, 3)
+        layer("stem", work.planes, work.plane_points, trunk)
+        work.activate(trunk)
         for block in range(self._blocks):
             if block and block % POOL_EVERY == 0:
-                copied = part.reshape(trunk.boards.shape)
-                copied[...] = trunk.boards
-                copied += self._dense(f"pool.{block // POOL_EVERY - 1}", _pooled(copied))
-                np.maximum(part, zero, out=trunk.cells)
-            convolve(f"first.{block}", trunk, inner)
-            convolve(f"second.{block}", inner, trunk, skip=True)
-        cells = np.maximum(self._dense("head", trunk.cells), 0).reshape(columns, rows, count, -1)
-        logits = cells.reshape(-1, cells.shape[3]) @ weights["policy.weight"][:, 0].copy()
-        outlook = self._dense("value", np.maximum(self._dense("hidden", _pooled(cells)), 0))
-        return logits.reshape(columns, rows, count).T, np.tanh(outlook[:, 0] / 2)
+                work.add(trunk, self._dense(f"pool.{block // POOL_EVERY - 1}", work.pooled(trunk)))
+                work.activate(trunk)
+            layer(f"first.{block}", trunk, work.before, inner)
+            work.activate(inner)
+            layer(f"second.{block}", inner, work.before, inner)
+            trunk.cells += inner.cells
+            work.activate(trunk)
+        np.matmul(trunk.cells, weights["head.weight"], out=head.cells)
+        work.add(head, weights["head.bias"])
+        work.activate(head)
+        logits = head.cells @ weights["policy.weight"][:, 0].copy()
+        logits = logits[:, : count * (columns + 1)].reshape(rows, count, -1)[:, :, :columns]
+        outlook = self._dense("value", np.maximum(self._dense("hidden", work.pooled(head)), 0))
+        return logits.transpose(1, 0, 2), np.tanh(outlook[:, 0] / 2)
 
     def judge(
         self, board: Board, positions: Sequence[Position], half_turn: bool = False

@@ -30,7 +30,7 @@ class Tuning:
     exploration: float = 1.1
     # How much worse than its parent an untried move is taken to be.
     caution: float = 0.2
-    batch: int = 10
+    batch: int = 14
 
 
 class Node:
@@ -38,7 +38,7 @@ class Node:
 
     __slots__ = (
         "children", "counts", "estimate", "moves", "pending", "position", "priors", "settled",
-        "value", "visits",
+        "tried", "value", "visits",
     )  # fmt: skip
 
     def __init__(self, position: Position) -> None:
@@ -49,6 +49,8 @@ class Node:
         self.counts: list[int] = []
         self.pending: list[int] = []
         self.estimate = self.value = 0.0
+        # The sum of the priors of the moves that have children.
+        self.tried = 0.0
         self.visits = 0
         self.settled = False
 
@@ -196,7 +198,7 @@ class Search:
         for _ in range(3 * width):
             path, leaf = self._descend(board, root, breadth)
             if leaf.visits:
-                _back_up(path)
+                _back_up([path])
             elif leaf in self._waiting:
                 batch.collided.append(path)
             else:
@@ -227,8 +229,7 @@ class Search:
         for path in batch.collided:
             for node, index in path:
                 node.pending[index] -= 1
-        for path in batch.paths:
-            _back_up(path)
+        _back_up(batch.paths)
 
     def _descend(self, board: Board, node: Node, breadth: int) -> tuple[Path, Node]:
         exploration, caution = self.tuning.exploration, self.tuning.caution
@@ -237,25 +238,27 @@ class Search:
             priors, counts, pending = node.priors, node.counts, node.pending
             # Near a decided result values differ little, so the urge to explore shrinks too.
             urge = exploration * math.sqrt(node.visits * (1.15 - node.value * node.value))
-            best, best_score, tried, index = 0, -9.0, 0.0, 0
-            for child in node.children:
-                count, load, prior = counts[index], pending[index], priors[index]
-                value = -child.value if child.visits else node.value - caution
-                if load:
+            best, best_score, index = 0, -9.0, len(counts)
+            for at, (child, count, load, prior) in enumerate(
+                zip(node.children, counts, pending, priors)
+            ):
+                if load or not count:
+                    value = -child.value if child.visits else node.value - caution
                     value -= 0.5 * (1 + value) * load / (count + 1 + load)
-                score = value + urge * prior / (1 + count + load)
+                    score = value + urge * prior / (1 + count + load)
+                else:
+                    score = urge * prior / (1 + count) - child.value
                 if score > best_score:
-                    best, best_score = index, score
-                tried += prior
-                index += 1
+                    best, best_score = at, score
             if index < len(priors):
-                score = node.value - caution * math.sqrt(tried) + urge * priors[index]
+                score = node.value - caution * math.sqrt(node.tried) + urge * priors[index]
                 if score > best_score:
                     best = index
             if breadth and not path:
                 best = _neglected(node, breadth, best)
             if best == index:
                 node.children.append(self._child(board, node, node.moves[index]))
+                node.tried += priors[index]
                 counts.append(0)
                 pending.append(0)
             pending[best] += 1
@@ -287,10 +290,15 @@ def _neglected(root: Node, breadth: int, otherwise: int) -> int:
     return otherwise
 
 
-def _back_up(path: Path) -> None:
-    for node, index in reversed(path):
-        node.pending[index] -= 1
-        node.counts[index] += 1
+def _back_up(paths: list[Path]) -> None:
+    """Paths share most of their nodes, and each node is refreshed once, the deepest first."""
+    depths: dict[Node, int] = {}
+    for path in paths:
+        for depth, (node, index) in enumerate(path):
+            node.pending[index] -= 1
+            node.counts[index] += 1
+            depths[node] = depth
+    for node in sorted(depths, key=depths.__getitem__, reverse=True):
         node.refresh()
 
 
