@@ -13,7 +13,7 @@ from hex_tui.records.tree import Action, Record, Special
 
 SITES = ("hexworld.org", "playhex.org", "trmph.com")
 
-_ADDRESS = r"(?:hexworld\.org/board|playhex\.org/hexplorer|trmph\.com/hex/board)"
+_ADDRESS = r"(?:hexworld\.org/board|playhex\.org/(?:[a-z]{2}/)?hexplorer|trmph\.com/hex/board)"
 _FLAG = r"(?:r[0-9]{1,2}|c[0-9]|[nm])"
 _BOARD = r"[0-9]{1,9}(?:x[0-9]{1,9})?"
 _STARTS = (

@@ -17,24 +17,41 @@ _SGF = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()]|\Z)|\A\s*+\(\s*+;|;\s*+
 _NAME_LINE = re.compile(r"^(?:red|blue|green):.*", re.MULTILINE)
 
 
+def as_text(data: bytes | str) -> str:
+    """Decoded, with one kind of line end. Raises `RecordError` if it is empty or too long."""
+    if len(data) > MOST_BYTES:
+        raise RecordError(f"the input is over the limit of {MOST_BYTES // 10**6} MB")
+    # An argument may hold lone surrogates, which could not be written out again.
+    text = data.encode("utf-8", "replace").decode() if isinstance(data, str) else decode(data)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
+    if not text.strip():
+        raise RecordError("the input is empty")
+    return text
+
+
+def _telling(text: str) -> str:
+    """A name in a move list's header may itself look like SGF or a link."""
+    return _NAME_LINE.sub("", text) if text.startswith("size:") else text
+
+
+def is_sgf(text: str) -> bool:
+    return not playhex.is_archive(text) and bool(_SGF.search(_telling(text)))
+
+
 def read_games(data: bytes | str, size: int | None = None) -> Iterator[Record | RecordError]:
     """Each game in the input, or what is wrong with it; always at least one item.
 
     `size` is the board of a move list that does not give its own.
     """
-    if len(data) > MOST_BYTES:
-        return iter([RecordError(f"the input is over the limit of {MOST_BYTES // 10**6} MB")])
-    # An argument may hold lone surrogates, which could not be written out again.
-    text = data.encode("utf-8", "replace").decode() if isinstance(data, str) else decode(data)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
-    if not text.strip():
-        return iter([RecordError("the input is empty")])
+    try:
+        text = as_text(data)
+    except RecordError as error:
+        return iter([error])
+    if is_sgf(text):
+        return read_sgf(text)
     if playhex.is_archive(text):
         return playhex.read_archive(text)
-    # A name in a move list's header may itself look like SGF or a link.
-    telling = _NAME_LINE.sub("", text) if text.startswith("size:") else text
-    if _SGF.search(telling):
-        return read_sgf(text)
+    telling = _telling(text)
     if hexwiki.DIAGRAM.search(telling) or hexworld.has_link(telling):
         return itertools.chain(hexwiki.read_diagrams(text), hexworld.read_links(text))
     if htp_script.COMMAND.search(telling):

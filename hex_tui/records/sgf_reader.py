@@ -31,32 +31,38 @@ _CONCESSIONS = {"resign": Ending.RESIGNED, "forfeit": Ending.FORFEIT}
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon"}
 _GAME_INFORMATION = frozenset((*names.NAMES, "RE", "DT"))
 _OLD_HEXGUI = re.compile(r"HexGui:0\.[0-9](?![0-9])", re.IGNORECASE)
+_NOWHERE = slice(0, 0)
 _LINE_BREAK = re.compile(r"[\n\t\v\f]")
 
 
 def read_sgf(text: str) -> Iterator[Record | RecordError]:
     """Each game, or what is wrong with it."""
+    return (game for _, game in locate_games(text))
+
+
+def locate_games(text: str) -> Iterator[tuple[slice, Record | RecordError]]:
+    """As `read_sgf`, with the part of the text that holds each game. An error's part is empty."""
     places, at, rereading = Places(text), 0, 0
     while True:
         found = GAME_START.search(text, at)
         if stray := _STRAY_MOVE.search(text, at, found.start() if found else len(text)):
-            yield places.error(stray.start(), "these moves stand outside any game")
+            yield _NOWHERE, places.error(stray.start(), "these moves stand outside any game")
         if found is None:
             return
         start, end = found.start(), None
         try:
             root, end = parse_tree(text, start)
-            yield _Reader(root).record()
+            yield slice(start, end), _Reader(root).record()
             at = end
         except SgfFault as fault:
-            yield places.error(fault.offset, fault)
+            yield _NOWHERE, places.error(fault.offset, fault)
             # A damaged game may have swallowed the start of the next.
             following = _ROOT.search(text, start + 1, len(text) if end is None else end)
             at = following.start() if following else end or len(text)
             swallowed = end or (fault.offset if text.find("]", fault.offset) >= 0 else len(text))
             rereading += max(0, swallowed - at)
             if rereading > 2 * len(text) + 100_000:
-                yield places.error(at, "the rest is too damaged to read")
+                yield _NOWHERE, places.error(at, "the rest is too damaged to read")
                 return
 
 
@@ -110,7 +116,6 @@ class _Reader:
         self.notes: dict[str, None] = {}
         self.private = PrivateProperties(self.notes)
         self.here: Node | None = None
-        self.initial_position: Node | None = None
         self.is_ours = is_as_we_wrote(root)
         self.is_golem = self.is_from_golem = self.is_old_hexgui = False
         self.seats = 2
@@ -135,10 +140,8 @@ class _Reader:
                 pending += [(child, node) for child in reversed(raw.children)]
         except HexError as error:
             raise SgfFault(raw.offset, error) from None
-        if self.initial_position is record.root.end():
-            self.initial_position = None
         self._honour_result(record.root)
-        record.current = self.here or self.initial_position or record.root.end()
+        record.current = self.here or record.root.end()
         record.notes = list(self.notes)
         return record
 
@@ -258,9 +261,6 @@ class _Reader:
             node.times = self.private.times(properties, "HXTIMES")
         if properties.pop("HXHERE", None):
             self.here = node
-        # In our own files IP is only kept for others, and the game may have gone on since.
-        if "IP" in properties and not self.is_ours:
-            self.initial_position = self.initial_position or node
         node.extra = properties
 
     def _honour_result(self, root: Node) -> None:

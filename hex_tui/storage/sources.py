@@ -63,11 +63,21 @@ def read_source(words: Sequence[str], size: int | None = None) -> Iterator[Recor
             yield RecordError(f"{name}: {game}") if isinstance(game, RecordError) else game
 
 
+def show_marked_position(record: Record) -> None:
+    """Go to the node that SGF's IP marks, unless the record has a current move of its own."""
+    if record.current is record.root.end():
+        marked = (node for node in record.root.walk() if "IP" in node.extra)
+        record.current = next(marked, record.current)
+
+
 def first_games(games: Iterator[Record | RecordError]) -> list[Record | RecordError]:
-    """As many as are worth holding in memory for a person to choose from."""
+    """As many as are worth holding for a person to choose from, each at the position to show."""
     offered = list(itertools.islice(games, MOST_OFFERED + 1))
     if len(offered) > MOST_OFFERED:
         offered[-1] = RecordError(f"only {MOST_OFFERED:,} games are listed; convert reads them all")
+    for game in offered:
+        if isinstance(game, Record):
+            show_marked_position(game)
     return offered
 
 

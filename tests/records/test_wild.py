@@ -11,6 +11,7 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.sgf_writer import write_sgf, write_sgf_for_others
 from hex_tui.records.swap_forms import with_swap_form
+from hex_tui.storage.sources import first_games
 from tests.records.test_reading import reading, sgf
 
 GOLEM = "SO[https://www.littlegolem.net]"
@@ -36,10 +37,7 @@ CASES = {
     "turn after a move in the root": (sgf("B[d4]PL[B]"), "d4 /  / red"),
     "result below the root": (sgf(";RE[W+T];B[d4]"), "d4 /  / blue won"),
     "result of a variation": (sgf(";B[d4](;W[a1])(;W[b1]RE[W+R])"), "d4 / a1 / red"),
-    "initial position": (sgf(";B[d4]IP[];W[e2]"), "d4 /  / blue"),
-    "initial position, variation": (sgf("(;B[d4])(;B[a1]IP[])"), "a1 /  / blue"),
-    "initial position at the end": (sgf("RE[B+R];B[d4]IP[]"), "d4 /  / red won"),
-    "initial position, played on": (sgf("HXFORMAT[1];B[d4]IP[];W[e2]"), "d4 / e2 / red"),
+    "IP is for review only": (sgf(";B[d4]IP[];W[e2]"), "d4 / e2 / red"),
     "old hexgui": (sgf("AP[HexGui:0.8];B[f2];W[swap-pieces];W[resign]"), "f2 /  / red won"),
     "new hexgui": (sgf("AP[HexGui:0.10];B[f2];W[swap-pieces]"), " / b6 / red"),
     "ours, then old hexgui": (
@@ -252,3 +250,16 @@ def test_an_export_names_the_winner_as_others_read_it(ending, result):
         state = game.current.state
         assert state.seat_of(state.winner) is Seat.ONE
     assert write_sgf(record) == stored
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (";B[d4]IP[];W[e2]", "d4"),
+        ("(;B[d4])(;B[a1]IP[])", "a1"),
+        (";B[d4]IP[];W[e2]HXHERE[];B[a1]", "e2"),
+    ],
+)
+def test_review_opens_at_the_marked_position(body, shown):
+    [record] = first_games(read_games(sgf(body)))
+    assert str(record.current.action) == shown
