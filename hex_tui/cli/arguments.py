@@ -13,6 +13,7 @@ from hex_tui.text import printable, sentence
 COMMANDS = {
     "open": "review a game from a file, a HexWorld link or a move list",
     "convert": "write games as SGF, links, text, JSON or diagrams",
+    "games": "add to your library, list it and explore its openings",
     "learn": "take the lessons",
     "puzzles": "solve puzzles",
     "analyse": "find where a game was won and lost",

@@ -34,7 +34,14 @@ def _is_text(source: str) -> bool:
     return looks_like_moves(source) or has_link(source) or bool(COMMAND.match(source))
 
 
-def _contents(source: str) -> tuple[str, bytes | str]:
+def split_sources(words: Sequence[str]) -> Sequence[str]:
+    """Files, or else the words of one typed game."""
+    are_files = any(word == "-" or os.path.isfile(word) for word in words)
+    return words if are_files else [" ".join(words)]
+
+
+def source_contents(source: str) -> tuple[str, bytes | str]:
+    """What to call it, and what it holds. Raises `RecordError`."""
     if source == "-":
         return "standard input", sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
     if _is_text(source) and not os.path.exists(source):
@@ -52,10 +59,9 @@ def _contents(source: str) -> tuple[str, bytes | str]:
 
 def read_source(words: Sequence[str], size: int | None = None) -> Iterator[Record | RecordError]:
     """The games of some files, `-`, a link or typed moves. Each error names its source."""
-    are_files = any(word == "-" or os.path.isfile(word) for word in words)
-    for source in words if are_files else [" ".join(words)]:
+    for source in split_sources(words):
         try:
-            name, data = _contents(source)
+            name, data = source_contents(source)
         except RecordError as error:
             yield error
             continue

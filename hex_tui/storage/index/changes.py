@@ -1,0 +1,77 @@
+"""Adds and deletes games. The file changes first, so a kill leaves at worst a stale index."""
+
+import contextlib
+import os
+import time
+from pathlib import Path
+from sqlite3 import Connection
+
+from hex_tui.records.reading import as_text
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
+from hex_tui.storage import claims
+from hex_tui.storage.files import StorageError, reason, write_atomically
+from hex_tui.storage.index import tables
+from hex_tui.storage.index.database import writing
+from hex_tui.storage.index.entries import Entry, entry_of
+from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
+
+ADDED_PREFIX = "added-"
+
+
+def prepare(record: Record) -> tuple[str, Entry]:
+    """The slow part of adding, which needs no lock."""
+    return as_text(write_sgf(record)), entry_of(record)
+
+
+def add_batch(database: Connection, folder: Path, games: list[tuple[str, Entry]]) -> int:
+    """Write those that are new to one file, and return how many they are."""
+    texts: dict[bytes, str] = {}
+    places, at = [], 0
+    with writing(database):
+        for text, entry in games:
+            mark = entry.facts.fingerprint
+            held = database.execute("SELECT 1 FROM games WHERE fingerprint = ?", (mark,)).fetchone()
+            if not held and mark not in texts:
+                texts[mark] = text
+                places.append((slice(at, at + len(text.rstrip())), entry))
+                at += len(text)
+        if places:
+            name = f"{ADDED_PREFIX}{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.sgf"
+            stamp = _write(folder / name, "".join(texts.values()))
+            tables.store(database, [tables.Reading(name, stamp, places)])
+    return len(places)
+
+
+def remove_drafts(database: Connection, folder: Path) -> None:
+    """Those of a killed run. Batches are written only under the lock, so none is in use."""
+    with writing(database), contextlib.suppress(OSError):
+        for draft in folder.glob(f".{ADDED_PREFIX}*.part"):
+            # A resumed game may be in the middle of its save.
+            if time.time() - draft.stat().st_mtime > 60:
+                draft.unlink()
+
+
+def delete_file(database: Connection, folder: Path, name: str) -> None:
+    path = folder / name
+    if not claims.claim(path):
+        raise StorageError("that game is being played")
+    try:
+        path.unlink(missing_ok=True)
+    finally:
+        claims.release(path)
+    tables.forget_files(database, [name])
+
+
+def delete_part(database: Connection, path: Path, stamp: Stamp, game: int, place: slice) -> None:
+    """The rest of the file's text stays, unreadable games too."""
+    text = text_of(path, stamp)
+    tables.cut_out(database, game, _write(path, text[: place.start] + text[place.stop :]))
+
+
+def _write(path: Path, text: str) -> Stamp:
+    try:
+        write_atomically(path, text)
+    except OSError as error:
+        raise StorageError(f"cannot write to the library: {reason(error)}") from None
+    return stamp_of(path) or Stamp(0, 0)

@@ -1,0 +1,89 @@
+"""The SQLite file. It holds nothing that the records do not, so a faulty one is thrown away."""
+
+import contextlib
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from hex_tui.storage.files import StorageError
+from hex_tui.storage.index.tables import SCHEMA, VERSION
+
+_Answer = TypeVar("_Answer")
+
+FILE_NAME = "index.sqlite"
+_ATTEMPTS = 4
+_PATIENCE_SECONDS = 15
+_CONTENDED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+
+
+@contextlib.contextmanager
+def writing(database: sqlite3.Connection) -> Iterator[None]:
+    """A transaction that keeps every other writer out from its start."""
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+class Database:
+    """Each use has a connection of its own, so any thread or process may call at any time."""
+
+    def __init__(self, folder: Path, fill: Callable[[sqlite3.Connection], object]) -> None:
+        self._path, self._fill = folder / FILE_NAME, fill
+        self._stand_in: tempfile.TemporaryDirectory[str] | None = None
+
+    def use(self, work: Callable[[sqlite3.Connection], _Answer], fills: bool = False) -> _Answer:
+        """`work` is repeated on a new index if this one proves damaged. Raises `StorageError`.
+
+        A new index is filled first, unless `work` itself `fills` it.
+        """
+        for _ in range(_ATTEMPTS):
+            with contextlib.suppress(OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with contextlib.closing(self._connect()) as database:
+                    if self._create(database) and not fills:
+                        self._fill(database)
+                    return work(database)
+            except sqlite3.DatabaseError as error:
+                problem = str(error)
+                self._recover(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        raise StorageError(f"cannot use the library's index: {problem}")
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+
+    @staticmethod
+    def _create(database: sqlite3.Connection) -> bool:
+        """Whether the index is new."""
+
+        def version() -> int:
+            return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+        # A power cut may lose the last changes, which the files then give again.
+        database.execute("PRAGMA synchronous = NORMAL")
+        database.execute("PRAGMA cache_size = -16000")
+        if version() == VERSION:
+            return False
+        if version():
+            raise sqlite3.DatabaseError("it is from another version")
+        database.execute("PRAGMA journal_mode = WAL")
+        with writing(database):
+            for statement in () if version() else SCHEMA:
+                database.execute(statement)
+        return True
+
+    def _recover(self, code: int) -> None:
+        if code in _CONTENDED or code == sqlite3.SQLITE_FULL:
+            return
+        if code not in _UNWRITABLE:
+            with contextlib.suppress(OSError):
+                for suffix in ("-wal", "-shm", ""):
+                    Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+                return
+        # Games in a read-only folder can still be searched, by an index that lasts for this run.
+        with contextlib.suppress(OSError):
+            self._stand_in = tempfile.TemporaryDirectory(prefix="hex-tui-")
+            self._path = Path(self._stand_in.name, FILE_NAME)

@@ -1,0 +1,105 @@
+"""What the index keeps of a game."""
+
+import re
+from hashlib import blake2b
+from typing import NamedTuple
+
+from hex_tui.play.options import level_of
+from hex_tui.records.summary import write_json
+from hex_tui.records.tree import HUMAN, Node, Record
+from hex_tui.storage.index.positions import steps
+from hex_tui.text import printable
+
+_DATE = re.compile(r"(?<![0-9])([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?![0-9])")
+# Little Golem gives no date, so only these tell two short games of the same players apart.
+_IDENTITY = ("EV", "GC", "GN", "RO")
+_MARKUP = ("LB", "TR", "SQ", "CR", "MA", "TE", "BM", "DO", "IT")
+
+
+class Facts(NamedTuple):
+    """The columns of the table `games` that come from the record."""
+
+    fingerprint: bytes
+    date: str
+    variant: str
+    size: str
+    columns: int
+    rows: int
+    moves: int
+    # One a line, by final colour. `folded` also starts and ends with a line break.
+    names: str
+    folded: str
+    folded_blue: str
+    folded_winner: str
+    winner: int | None
+    ending: str | None
+    # Of an even game of standard Hex between a person and the computer.
+    level: int | None
+    person_won: bool
+
+
+class Entry(NamedTuple):
+    facts: Facts
+    summary: str
+    steps: list[tuple[int, int, bool]]
+
+
+def fold(name: str) -> str:
+    """A name as it is compared."""
+    return " ".join(printable(name).casefold().split())
+
+
+def iso_date(text: str) -> str:
+    """The first date that starts with its year, padded with zeros; or just a year."""
+    found = _DATE.search(text)
+    return "-".join(part.zfill(2) for part in found.groups() if part) if found else ""
+
+
+def fingerprint(record: Record) -> bytes:
+    """Equal for two records of one game, unless one holds work that the other lacks."""
+    root = record.root
+    rules, names = root.state.rules, [fold(record.names[seat]) for seat in root.state.seating]
+    identity = [root.extra.get(name) for name in _IDENTITY]
+    parts = [f"{rules.variant.name} {rules.board.label} {rules.seed} {names} {identity}"]
+    parts.append(iso_date(record.date))
+    for node in root.walk():
+        parts.append(f"{len(node.children)} {node.colour} {node.action}")
+        if node.setup or node.comment:
+            parts.append(f"{node.setup and sorted(node.setup.changes)} {node.comment.split()}")
+        if node.extra:
+            parts += [f"{name}{node.extra[name]}" for name in _MARKUP if name in node.extra]
+    return blake2b("\n".join(parts).encode("utf-8", "replace"), digest_size=12).digest()
+
+
+def _level(record: Record, line: list[Node]) -> int | None:
+    if HUMAN not in record.controllers or not record.root.state.rules.variant.is_classic:
+        return None
+    level = next(filter(None, map(level_of, record.controllers)), None)
+    return None if level and any(node.setup for node in line) else level
+
+
+def entry_of(record: Record) -> Entry:
+    line = record.root.end().path()
+    end = line[-1].state
+    names = [printable(record.name_of(seat)) for seat in end.seating]
+    folded, winner = list(map(fold, names)), end.winner
+    facts = Facts(
+        fingerprint=fingerprint(record),
+        date=iso_date(record.date),
+        variant=end.rules.variant.name,
+        size=end.board.label,
+        columns=end.board.size,
+        rows=end.board.rows - end.board.cut,
+        moves=end.moves_played,
+        names="\n".join(names),
+        folded="\n".join(["", *folded, ""]),
+        folded_blue=folded[1],
+        folded_winner="" if winner is None else folded[winner],
+        winner=None if winner is None else winner.value,
+        ending=end.outcome.reason.value if end.outcome else None,
+        level=_level(record, line),
+        person_won=winner is not None and record.controllers[end.seat_of(winner)] == HUMAN,
+    )
+    # A game that comes back to a position counts there once, with its first move.
+    by_key = {step[0]: step for step in reversed(list(steps(line)))}
+    return Entry(facts, write_json(record), list(by_key.values()))

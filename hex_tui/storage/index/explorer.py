@@ -1,0 +1,36 @@
+"""The opening explorer: what was played from a position."""
+
+from collections import Counter
+from sqlite3 import Connection
+
+from hex_tui.engine import Cell, GameState
+from hex_tui.storage.index.positions import NO_MOVE, Played, position_of
+from hex_tui.storage.index.rows import NextMove
+from hex_tui.storage.index.tables import EVERY_SHELF
+
+# Grouped in the table's own order, which needs no sorting.
+_MOVES = f"""SELECT move, count(*), sum(won) FROM positions
+    WHERE {EVERY_SHELF} AND key = ? AND move != {NO_MOVE} GROUP BY shelf, key, move"""
+
+
+def _reading_order(move: Played) -> tuple[int, int]:
+    return (move.row, move.column) if isinstance(move, Cell) else (-1, 0)
+
+
+def next_moves(database: Connection, state: GameState) -> list[NextMove]:
+    """Two moves that a half turn makes alike are one, under the name that was played more."""
+    key, view, twin = position_of(state)
+    moves = view.moves()
+    games, wins = Counter[Played](), Counter[Played]()
+    for code, played, won in database.execute(_MOVES, (key,)):
+        if code in moves:
+            games[moves[code]] += played
+            wins[moves[code]] += won
+    if twin:
+        for move in sorted(games, key=lambda move: (-games[move], _reading_order(move))):
+            other = moves[twin.code(move)]
+            if move in games and other != move:
+                games[move] += games.pop(other, 0)
+                wins[move] += wins.pop(other, 0)
+    found = [NextMove(move, played, wins[move]) for move, played in games.items()]
+    return sorted(found, key=lambda each: (-each.games, -each.wins, _reading_order(each.move)))

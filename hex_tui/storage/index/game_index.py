@@ -1,0 +1,184 @@
+"""The library's one door."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from hex_tui.engine import Colour, Ending, GameState
+from hex_tui.records.errors import RecordError
+from hex_tui.records.reading import read_game
+from hex_tui.records.tree import Record
+from hex_tui.storage.files import StorageError, reason
+from hex_tui.storage.index import changes
+from hex_tui.storage.index.database import Database, writing
+from hex_tui.storage.index.explorer import next_moves
+from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
+from hex_tui.storage.index.query import Order, Query
+from hex_tui.storage.index.refreshing import BATCH, Progress, refresh
+from hex_tui.storage.index.rows import Added, NextMove, Row, Tally
+
+_EVERYTHING, _NEWEST_FIRST = Query(), Order()
+_HAS_OWN_FILE = """complete AND problem = '' AND NOT EXISTS (
+    SELECT 1 FROM games AS other WHERE other.file = games.file AND other.id != games.id)"""
+_ROWS = f"""
+    SELECT games.id, names, winner, ending, variant, size, date, moves, name, {_HAS_OWN_FILE},
+        fingerprint
+    FROM json_each(?) AS wanted CROSS JOIN games ON games.id = wanted.value
+    JOIN files ON files.id = games.file ORDER BY wanted.key"""
+
+
+class _Place(NamedTuple):
+    game: int
+    name: str
+    stamp: Stamp
+    part: slice
+    has_own_file: bool
+
+
+class GameIndex:
+    """Every method blocks, may be called from any thread, and may raise `StorageError`.
+
+    Answers are as of the last `refresh`, which is what notices new, changed and deleted files.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = Database(folder, lambda database: refresh(database, folder))
+
+    def refresh(self, progress: Progress | None = None) -> bool:
+        """Whether anything had changed. `progress` counts bytes, and is silent in a short job."""
+        return self._database.use(lambda db: refresh(db, self.folder, progress), fills=True)
+
+    def count(self, query: Query = _EVERYTHING) -> int:
+        where, values = query.as_sql()
+        return int(self._select(f"SELECT count(*) FROM games WHERE {where}", values)[0][0])
+
+    def find(self, query: Query = _EVERYTHING, order: Order = _NEWEST_FIRST) -> list[int]:
+        """The ids of the games, for `rows`. A table that holds them can scroll without sorting."""
+        return [game for (game,) in self._select(*_search(query, order))]
+
+    def rows(self, ids: Sequence[int]) -> list[Row]:
+        """In the order given, without games that have since gone."""
+        return [self._row(*found) for found in self._select(_ROWS, [json.dumps(list(ids))])]
+
+    def page(
+        self,
+        query: Query = _EVERYTHING,
+        order: Order = _NEWEST_FIRST,
+        offset: int = 0,
+        limit: int = 100,
+    ) -> list[Row]:
+        search, values = _search(query, order)
+        found = self._select(f"{search} LIMIT ? OFFSET ?", [*values, limit, offset])
+        return self.rows([game for (game,) in found])
+
+    def summaries(self, ids: Sequence[int]) -> list[str]:
+        """What `convert --to json` prints for each game."""
+        select = """SELECT summaries.json FROM json_each(?) AS wanted
+            CROSS JOIN summaries ON game = wanted.value ORDER BY wanted.key"""
+        return [text for (text,) in self._select(select, [json.dumps(list(ids))])]
+
+    def explore(self, state: GameState) -> list[NextMove]:
+        """The moves played from this position, most played first."""
+        return self._database.use(lambda database: next_moves(database, state))
+
+    def results_against_computer(self) -> list[Tally]:
+        """Oldest first. Only standard Hex from an empty board counts, so no handicap game does."""
+        select = """SELECT date, level, size, count(*), sum(person_won) FROM games
+            WHERE level NOT NULL AND winner NOT NULL GROUP BY +date, level, size ORDER BY 1, 2, 3"""
+        return [Tally(*found) for found in self._select(select)]
+
+    def problems(self) -> list[str]:
+        """The first fault of each file that could not be read whole."""
+        found = self._select("SELECT name, problem FROM files WHERE problem != '' ORDER BY name")
+        return [f"{os.fsdecode(name)}: {problem}" for name, problem in found]
+
+    def load(self, row: Row) -> Record:
+        """The game as its file now holds it. Raises `RecordError` if it has gone."""
+        try:
+            if row.has_own_file and (stamp := stamp_of(row.path)):
+                return read_game(text_of(row.path, stamp))
+            place = self._database.use(lambda database: self._locate(database, row))
+            if place is None:
+                raise RecordError("that game is no longer there")
+            return read_game(text_of(row.path, place.stamp)[place.part])
+        except OSError as error:
+            raise RecordError(f"{row.path.name}: {reason(error)}") from None
+        except RecordError as error:
+            raise RecordError(f"{row.path.name}: {error}") from None
+
+    def add(self, records: Iterable[Record]) -> Added:
+        """Save the games that the library lacks. Each batch is safe on disk before the next."""
+        self.refresh()
+        self._database.use(lambda database: changes.remove_drafts(database, self.folder))
+        new = seen = 0
+        prepared = map(changes.prepare, records)
+        while batch := list(itertools.islice(prepared, BATCH)):
+            new += self._database.use(lambda db: changes.add_batch(db, self.folder, batch))
+            seen += len(batch)
+        return Added(new, seen - new)
+
+    def delete(self, row: Row) -> None:
+        def remove(database: Connection) -> None:
+            self._locate(database, row)
+            with writing(database):
+                place = self._indexed_place(database, row)
+                if place is None:
+                    raise StorageError("that game has changed or gone since it was listed")
+                if place.has_own_file:
+                    changes.delete_file(database, self.folder, place.name)
+                else:
+                    changes.delete_part(database, row.path, place.stamp, place.game, place.part)
+
+        try:
+            self._database.use(remove)
+        except OSError as error:
+            raise StorageError(f"cannot delete it: {reason(error)}") from None
+
+    def _locate(self, database: Connection, row: Row) -> _Place | None:
+        if place := self._indexed_place(database, row):
+            return place
+        refresh(database, self.folder)
+        return self._indexed_place(database, row)
+
+    def _indexed_place(self, database: Connection, row: Row) -> _Place | None:
+        """By its contents, as a rebuilt index gives out the same ids again."""
+        name, stamp = row.path.relative_to(self.folder).as_posix(), stamp_of(row.path)
+        if stamp is None:
+            return None
+        found = database.execute(
+            f"""SELECT games.id, start, stop, {_HAS_OWN_FILE}
+            FROM games CROSS JOIN files ON files.id = games.file
+            WHERE fingerprint = ? AND name = ? AND modified = ? AND length = ?
+            ORDER BY games.id != ?""",
+            (row.fingerprint, os.fsencode(name), *stamp, row.id),
+        ).fetchone()
+        return _Place(found[0], name, stamp, slice(*found[1:3]), bool(found[3])) if found else None
+
+    def _select(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._database.use(lambda database: database.execute(statement, values).fetchall())
+
+    def _row(self, game: int, names: str, winner: int | None, ending: str, *rest: Any) -> Row:
+        variant, size, date, moves, name, has_own_file, fingerprint = rest
+        return Row(
+            id=game,
+            names=tuple(names.split("\n")),
+            winner=None if winner is None else Colour(winner),
+            ending=Ending(ending) if ending else None,
+            variant=variant,
+            size=size,
+            date=date,
+            moves=moves,
+            path=self.folder / os.fsdecode(name),
+            has_own_file=bool(has_own_file),
+            fingerprint=fingerprint,
+        )
+
+
+def _search(query: Query, order: Order) -> tuple[str, list[object]]:
+    where, values = query.as_sql()
+    return f"SELECT id FROM games WHERE {where} ORDER BY {order.as_sql()}", values

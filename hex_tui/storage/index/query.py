@@ -1,0 +1,89 @@
+"""Which games are wanted, and in what order."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from hex_tui.engine import Colour, GameState
+from hex_tui.storage.index.entries import fold
+from hex_tui.storage.index.positions import position_of
+from hex_tui.storage.index.tables import EVERY_SHELF
+
+# Sorts after any digit or hyphen, so that "2026-11" takes in all its days.
+_END_OF_PERIOD = "~"
+
+
+@dataclass(frozen=True)
+class Query:
+    """Every condition that is given must hold. Names match in any letter case."""
+
+    # A whole name; and parts of names.
+    player: str | None = None
+    names: tuple[str, ...] = ()
+    # Part of the name of the winner, or of a loser.
+    won: str = ""
+    lost: str = ""
+    winner: Colour | None = None
+    finished: bool | None = None
+    # Columns and rows.
+    size: tuple[int, int] | None = None
+    # A year, month or day, as 2026-11. Both are included.
+    since: str = ""
+    until: str = ""
+    variant: str = ""
+    level: int | None = None
+    # Reached anywhere on the main line.
+    position: GameState | None = None
+
+    def as_sql(self) -> tuple[str, list[object]]:
+        clauses, values = ["1"], list[object]()
+
+        def require(clause: str, *parameters: object) -> None:
+            clauses.append(clause)
+            values.extend(parameters)
+
+        if self.player is not None:
+            require("instr(folded, ?)", f"\n{fold(self.player)}\n")
+        for name in self.names:
+            require("instr(folded, ?)", fold(name))
+        if self.won:
+            require("instr(folded_winner, ?)", fold(self.won))
+        if self.lost:
+            losers = "replace(folded, char(10) || folded_winner || char(10), char(10))"
+            require(f"winner NOT NULL AND instr({losers}, ?)", fold(self.lost))
+        if self.winner is not None:
+            require("winner = ?", self.winner.value)
+        if self.finished is not None:
+            require("winner NOT NULL" if self.finished else "winner IS NULL")
+        if self.size:
+            require("columns = ? AND rows = ?", *self.size)
+        if self.since or self.until:
+            require("date BETWEEN ? AND ?", self.since or "0", self.until + _END_OF_PERIOD)
+        if self.variant:
+            require("variant = ?", self.variant)
+        if self.level is not None:
+            require("level = ?", self.level)
+        if self.position:
+            reached = f"SELECT game FROM positions WHERE {EVERY_SHELF} AND key = ?"
+            require(f"games.id IN ({reached})", position_of(self.position).key)
+        return " AND ".join(clauses), values
+
+
+class Sort(Enum):
+    """Each value lists the columns that it sorts by."""
+
+    DATE = ("date", "saved")
+    RED = ("folded",)
+    BLUE = ("folded_blue",)
+    WINNER = ("folded_winner",)
+    SIZE = ("columns", "rows")
+    MOVES = ("moves",)
+
+
+class Order(NamedTuple):
+    sort: Sort = Sort.DATE
+    descending: bool = True
+
+    def as_sql(self) -> str:
+        direction = "DESC" if self.descending else "ASC"
+        return ", ".join([*(f"{column} {direction}" for column in self.sort.value), "games.id"])

@@ -1,0 +1,51 @@
+"""Reads what is typed in a search box, such as `bo 13x13 2026-11 won:ann`."""
+
+import re
+from dataclasses import replace
+
+from hex_tui.engine import MAX_SIZE, MIN_SIZE, VARIANTS, Colour
+from hex_tui.storage.index.entries import iso_date
+from hex_tui.storage.index.query import Query
+
+_MOST_WORDS = 50
+_WORD = re.compile(r'(?:(won|lost|size|level|variant):\s*)?(?:"([^"]*)"?|(\S*))')
+_SIZE = re.compile(r"([0-9]{1,2})(?:[x×]([0-9]{1,2})?)?")
+# A final hyphen is a date that is still being typed.
+_DAY = r"(?:19|20)[0-9]{2}(?:[-/][0-9]{1,2}){0,2}-?"
+_PERIOD = re.compile(rf"({_DAY})?(\.\.)?({_DAY})?")
+_COLOURS = {colour.name.lower(): colour for colour in Colour}
+
+
+def parse_query(text: str) -> Query:
+    """Any text is a query: a word with no other meaning, or in quotes, is part of a name."""
+    query = Query()
+    words = [word for word in _WORD.finditer(text.lower()) if word[2] or word[3]]
+    for word in words[:_MOST_WORDS]:
+        key, quoted, plain = word.groups("")
+        if key == "won" and plain in _COLOURS:
+            query = replace(query, winner=_COLOURS[plain])
+        elif key == "lost" and plain in ("red", "blue"):
+            query = replace(query, winner=_COLOURS[plain].rival)
+        elif key == "won":
+            query = replace(query, won=quoted or plain)
+        elif key == "lost":
+            query = replace(query, lost=quoted or plain)
+        else:
+            name = quoted or plain
+            query = _narrowed(query, key, plain) or replace(query, names=(*query.names, name))
+    return query
+
+
+def _narrowed(query: Query, key: str, word: str) -> Query | None:
+    if key == "level":
+        return replace(query, level=int(word)) if re.fullmatch("[0-9]", word) else None
+    if key == "variant":
+        return replace(query, variant=word) if word in VARIANTS else None
+    if word in ("finished", "unfinished"):
+        return replace(query, finished=word == "finished")
+    if (size := _SIZE.fullmatch(word)) and MIN_SIZE <= int(size[1]) <= MAX_SIZE:
+        return replace(query, size=(int(size[1]), int(size[2] or size[1])))
+    if (period := _PERIOD.fullmatch(word)) and (period[1] or period[3]):
+        since, dots, until = period.groups("")
+        return replace(query, since=iso_date(since), until=iso_date(until if dots else since))
+    return None

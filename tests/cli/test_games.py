@@ -1,0 +1,85 @@
+import io
+import json
+import sys
+
+import pytest
+
+from hex_tui.cli import main
+from tests.helpers import run
+from tests.storage.test_index import CLUB
+
+
+@pytest.fixture
+def games(capsys):
+    def command(*arguments):
+        status = main(["games", *map(str, arguments)])
+        output, errors = capsys.readouterr()
+        return status, output.splitlines(), errors.splitlines()
+
+    return command
+
+
+@pytest.fixture
+def club(tmp_path):
+    (path := tmp_path / "club.hsgf").write_text(CLUB, "utf-8")
+    return path
+
+
+def test_a_bad_game_gets_a_line_and_the_rest_go_in(games, club):
+    club.write_text(f"(;FF[4]GM[11];B[z99]){CLUB}", "utf-8")
+    status, output, errors = games("add", club, "absent.sgf")
+    assert (status, output) == (1, ["Added 4 games; 2 could not be read."])
+    assert len(errors) == 2 and "club.hsgf: line 1" in errors[0] and "absent.sgf" in errors[1]
+
+
+def test_sources(games, club):
+    assert run("games", "add", "-", text=CLUB) == (0, "Added 4 games.\n", "")
+    assert games("add", "5x5 a1 b2", "5x5 c3")[1] == ["Added 2 games."]
+    assert games("add", "a1", "b2", "--size", 5)[1] == ["Added 0 games; skipped 1 duplicate."]
+    (club.parent / "folder").mkdir()
+    club.rename("folder/club.hsgf")
+    assert games("add", "folder")[1] == ["Added 0 games; skipped 4 duplicates."]
+
+
+def test_listing_gives_what_convert_does(games, club, capsys):
+    games("add", club)
+    main(["convert", str(club), "--to", "json"])
+    converted = capsys.readouterr().out.splitlines()
+    assert sorted(games("list", "--to", "json")[1]) == sorted(converted)
+    assert games("list", "--player", "BO", "--size", 13, "--to", "json")[1] == [converted[1]]
+    assert games("list", "--player", "%", "--to", "json") == (0, [], [])
+
+
+def test_the_table(games, club):
+    games("add", club, "(;GM[11]PB[\x1b[2JEve]DT[2027])")
+    _, (head, eve, annika, *_), _ = games()
+    assert head.split() == ["Date", "Red", "Blue", "Size", "Moves", "Winner"]
+    assert annika.split() == ["2026-11-09", "Annika", "Bo", "13x13", "3", "Annika"]
+    assert "\x1b" not in eve and eve.endswith("(unfinished)")
+    assert "whole name, as in Annika v Bo" in games("list", "--player", "nika")[1][0]
+
+
+def test_next(games, club):
+    games("add", club)
+    assert list(map(json.loads, games("next", "c2", "--to", "json")[1])) == [
+        {"move": "swap", "games": 1, "wins": 0},
+        {"move": "f6", "games": 1, "wins": 0},
+    ]
+    assert games("next", "", "--size", 13)[1][1].split() == ["a1", "1", "0", "0%"]
+    assert games("next", "a9", "--to", "json") == (0, [], [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [("next c2 c2", 1, "occupied"), ("list --size 99", 2, "size"), ("lst", 2, "list")],
+)
+def test_bad_input(games, arguments, status, cause):
+    found, output, [error] = games(*arguments.split())
+    assert (found, output) == (status, []) and cause in error
+
+
+def test_a_terminal_gets_a_progress_bar(club, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
+    terminal.isatty = lambda: True
+    main(["games", "add", str(club)])
+    assert "] 50% adding" in terminal.getvalue() and "] 100% adding" in terminal.getvalue()
