@@ -5,20 +5,19 @@ from contextlib import closing
 
 from hex_tui.cli import screen
 from hex_tui.cli.arguments import Parser
-from hex_tui.desk import Desk
+from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
-from hex_tui.ui.app import HexApp
-from hex_tui.ui.errands import open_lessons
+from hex_tui.ui.local_app import LocalApp
 
 
-def run_course(command: str, arguments: list[str], start: Callable[[HexApp, Desk], None]) -> int:
+def run_course(command: str, arguments: list[str], start: Callable[[LocalApp], None]) -> int:
     parser = Parser(command)
     screen.add_ascii_flag(parser)
     flags = parser.parse_args(arguments)
     screen.require_terminal()
-    with closing(Desk(data_folder())) as desk:
-        return screen.run_screen(desk, flags.ascii, lambda app: start(app, desk))
+    with closing(LocalServices(data_folder())) as services:
+        return screen.run_screen(services, flags.ascii, start)
 
 
 def run(arguments: list[str]) -> int:
-    return run_course("learn", arguments, open_lessons)
+    return run_course("learn", arguments, LocalApp.action_learn)

@@ -5,9 +5,9 @@ from contextlib import closing
 from hex_tui.cli import screen
 from hex_tui.cli.arguments import Parser, complain
 from hex_tui.cli.sources import add_source
-from hex_tui.desk import Desk
 from hex_tui.engine import new_game
 from hex_tui.records.errors import RecordError
+from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.sources import first_games, read_source
 
@@ -26,8 +26,6 @@ def run(arguments: list[str]) -> int:
         return 1
     screen.take_keyboard_back()
     screen.require_terminal("; convert prints a game as text")
-    from hex_tui.ui.errands import open_games
-
-    with closing(Desk(data_folder())) as desk:
-        status = screen.run_screen(desk, flags.ascii, lambda app: open_games(app, desk, games))
+    with closing(LocalServices(data_folder())) as services:
+        status = screen.run_screen(services, flags.ascii, lambda app: app.open_games(games))
     return status or int(bool(problems))

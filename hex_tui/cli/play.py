@@ -4,7 +4,6 @@ import argparse
 import os
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from hex_tui import __version__
 from hex_tui.cli import screen
@@ -14,17 +13,15 @@ from hex_tui.cli.arguments import (
     Parser,
     UsageError,
     add_game_flags,
+    count,
     game_options,
     level,
 )
-from hex_tui.desk import Desk
 from hex_tui.engine import VARIANTS
 from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
 from hex_tui.records.tree import HUMAN
+from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
-
-if TYPE_CHECKING:
-    from hex_tui.ui.app import HexApp
 
 
 def _parser() -> Parser:
@@ -38,6 +35,9 @@ def _parser() -> Parser:
     game.add_argument("--vs", choices=("computer", "engine"), help="who plays against you")
     game.add_argument("--level", type=level, metavar="1-8", help=f"default: {DEFAULT_LEVEL}")
     game.add_argument("--engine", metavar="'COMMAND ARGS'", help="a Hex Text Protocol engine")
+    parser.add_argument(
+        "--threads", type=count, metavar="N", help="cores to think on (default: all)"
+    )
     screen.add_ascii_flag(parser)
     parser.add_argument("--plain", action="store_true", help="line mode: one command a line")
     parser.add_argument("--version", action="version", version=f"hex-tui {__version__}")
@@ -75,27 +75,21 @@ def run(arguments: list[str]) -> int:
     by_lines = flags.plain or screen.is_dumb_terminal()
     if not by_lines:
         screen.require_terminal("; use --plain to play through a pipe")
-    with closing(Desk(data_folder())) as desk:
-        news = [desk.settings.problem]
+    with closing(LocalServices(data_folder(), flags.threads)) as services:
+        news = [services.settings.problem]
         if flags.engine:
-            desk.settings.update(engine=flags.engine)
+            services.settings.update(engine=flags.engine)
         is_bare = all(getattr(flags, name) is None for name in (*GAME_FLAGS, "names", "vs"))
         # A script expects the same empty board every time.
         if is_bare and os.isatty(0):
-            resumed, problems = desk.library.resume_latest()
+            resumed, problems = services.library.resume_latest()
             if resumed:
                 record, path = resumed.record, resumed.path
                 news.insert(0, resumed.message)
-            news[:0] = [f"Left untouched: {problem}." for problem in problems[:1]]
+            news[:0] = [f"Left untouched: {problem}." for problem in problems]
         message = " ".join(filter(None, news))
         if by_lines:
             from hex_tui.cli.lines import run_lines
 
-            return run_lines(desk, record, path, message, screen.wants_ascii(flags.ascii))
-
-        def start(app: "HexApp") -> None:
-            from hex_tui.ui.errands import open_game
-
-            open_game(app, desk, record, path, message)
-
-        return screen.run_screen(desk, flags.ascii, start)
+            return run_lines(services, record, path, message, screen.wants_ascii(flags.ascii))
+        return screen.run_screen(services, flags.ascii, lambda app: app.play(record, path, message))

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hex_tui.cli.arguments import Parser
-from hex_tui.desk import Desk
 from hex_tui.engine import HexError
-from hex_tui.ui.look import DRAWINGS, PALETTES, Look, colour_depth, locale_is_utf8
+from hex_tui.services import LocalServices
+from hex_tui.terminal.capabilities import Capabilities, colour_depth, locale_is_utf8
 
 if TYPE_CHECKING:
-    from hex_tui.ui.app import HexApp
+    from hex_tui.ui.local_app import LocalApp
 
 
 def add_ascii_flag(parser: Parser) -> None:
@@ -20,7 +20,7 @@ def add_ascii_flag(parser: Parser) -> None:
 
 
 def wants_ascii(flag: bool) -> bool:
-    return flag or not locale_is_utf8(os.environ)
+    return flag or not locale_is_utf8()
 
 
 def is_dumb_terminal() -> bool:
@@ -41,32 +41,22 @@ def take_keyboard_back() -> None:
             return
 
 
-def run_screen(desk: Desk, ascii_flag: bool, start: Callable[["HexApp"], None]) -> int:
+def run_screen(
+    services: LocalServices, ascii_flag: bool, start: Callable[["LocalApp"], object]
+) -> int:
     # Launching makes much that lasts and little garbage, so collecting would only delay it.
     gc.disable()
-    from hex_tui.ui.terminal import run_in_terminal
+    from hex_tui.terminal.drivers import terminal_driver
+    from hex_tui.terminal.running import run_in_terminal
+    from hex_tui.ui.local_app import LocalApp
 
-    saved = desk.settings.values
-    look = Look(
-        colour_depth(os.environ),
-        wants_ascii(ascii_flag),
-        saved["palette"] if saved.get("palette") in PALETTES else PALETTES[0],
-        saved["drawing"] if saved.get("drawing") in DRAWINGS else DRAWINGS[0],
-        saved.get("turned") is True,
-    )
-
-    def begin(app: "HexApp") -> None:
-        def show_warning() -> None:
-            for screen in app.screens:
-                screen.redraw()
-
-        # Posting a callback is safe from the writer's thread.
-        desk.writer.on_failure = lambda _: app.call_later(show_warning)
-        start(app)
+    def collect_again() -> None:
         gc.freeze()
         gc.enable()
 
-    def remember(look: Look) -> None:
-        desk.settings.update(palette=look.palette, drawing=look.drawing, turned=look.turned)
+    def begin(app: LocalApp) -> None:
+        start(app)
+        app.call_after_refresh(collect_again)
 
-    return run_in_terminal(begin, look, remember)
+    capabilities = Capabilities(colour_depth(os.environ), wants_ascii(ascii_flag))
+    return run_in_terminal(LocalApp(services, begin, capabilities, terminal_driver()))

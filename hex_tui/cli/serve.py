@@ -19,10 +19,10 @@ from hex_tui.cli.arguments import (
     seconds,
     whole_number,
 )
+from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
 from hex_tui.play.options import GameOptions
-from hex_tui.server.host import Door, Host, read_keys
-from hex_tui.server.limits import Limits, is_loopback
+from hex_tui.server.host import Admission, Host, read_keys
 from hex_tui.storage.files import data_folder
 
 
@@ -50,7 +50,7 @@ def _parser() -> Parser:
     return parser
 
 
-def _door(flags: argparse.Namespace) -> Door:
+def _admission(flags: argparse.Namespace) -> Admission:
     keys, password = None, flags.password
     if flags.authorized_keys is not None:
         try:
@@ -65,20 +65,20 @@ def _door(flags: argparse.Namespace) -> Door:
         password = getpass.getpass("Password for guests: ")
     if password == "":
         raise UsageError("the password is empty")
-    door = Door(keys, password)
-    if flags.public and not door.is_open:
+    admission = Admission(keys, password)
+    if flags.public and not admission.is_open:
         raise UsageError("--public admits anyone, so it cannot go with keys or a password")
-    if door.is_open and not flags.public and not is_loopback(flags.host):
+    if admission.is_open and not flags.public and not is_loopback(flags.host):
         raise UsageError(
             f"--host {flags.host!r} needs --authorized-keys FILE, --password or --public"
         )
-    return door
+    return admission
 
 
 async def _serve(
-    flags: argparse.Namespace, options: GameOptions, limits: Limits, door: Door
+    flags: argparse.Namespace, options: GameOptions, limits: Limits, admission: Admission
 ) -> None:
-    host, stopping = Host(data_folder() / "server", options, limits, door), asyncio.Event()
+    host, stopping = Host(data_folder() / "server", options, limits, admission), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -109,8 +109,8 @@ def run(arguments: list[str]) -> int:
         login_seconds=flags.login_seconds,
         idle_seconds=flags.idle_seconds,
     )
-    options, door = game_options(flags), _door(flags)
+    options, admission = game_options(flags), _admission(flags)
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("hex_tui").setLevel(logging.INFO)
-    asyncio.run(_serve(flags, options, limits, door))
+    asyncio.run(_serve(flags, options, limits, admission))
     return 0

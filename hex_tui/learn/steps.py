@@ -48,3 +48,11 @@ class Puzzle:
     level: int
     step: Step
     winning_moves: tuple[Cell, ...]
+
+    @property
+    def title(self) -> str:
+        state = self.step.state
+        assert state.to_move is not None
+        size, stones = state.board.size, sum(mask.bit_count() for mask in state.masks)
+        task = f"{state.to_move.label} answers {state.last_cell}"
+        return f"{task} among {stones} stones ({size}×{size}, level {self.level})"

@@ -1,14 +1,18 @@
 """The commands of line mode, and the words for what happens."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from hex_tui.engine import Cell, Colour, HexError, NotAMove, OffBoard, parse_move
 from hex_tui.play import words
 from hex_tui.play.clock import clock_face
-from hex_tui.play.table import Table
+from hex_tui.play.participant import HINT_SECONDS, Participant
 from hex_tui.play.view import Change, View
 from hex_tui.records.diagram import diagram
 from hex_tui.text import sentence
+
+if TYPE_CHECKING:
+    from hex_tui.ai.pool import Pool
 
 HELP = """\
 f6             place a stone on that cell
@@ -17,6 +21,8 @@ undo, redo     take a move back, or play it again
 board          print the board
 stones [red]   list each colour's stones, or one colour's
 neighbours f6  say what is on a cell and around it
+hint           suggest a move
+link           print the game as a HexWorld link
 moves          list the moves so far
 status         say whose turn it is, the clocks and the score
 pause          stop or restart the clocks
@@ -27,25 +33,30 @@ help, quit"""
 
 
 class Commands:
-    def __init__(self, table: Table, say: Callable[[str], None]) -> None:
-        self.table, self.say = table, say
-        self._node = table.view.node
+    def __init__(
+        self, handle: Participant, say: Callable[[str], None], pool: Callable[[], "Pool"]
+    ) -> None:
+        self.handle, self.say, self._pool = handle, say, pool
+        self._node = handle.view.node
         self._simple: dict[str, Callable[[], None]] = {
-            "undo": table.undo,
-            "redo": table.redo,
-            "resign": table.resign,
-            "rematch": table.rematch,
-            "pause": table.toggle_pause,
-            "board": lambda: say(diagram(table.view.state)),
+            "undo": handle.undo,
+            "redo": handle.redo,
+            "resign": handle.resign,
+            "rematch": handle.rematch,
+            "pause": handle.toggle_pause,
+            "retry": handle.session.retry,
+            "continue": handle.session.play_it_out,
+            "link": self._link,
+            "board": lambda: say(diagram(handle.view.state)),
             "stones": lambda: self._stones(""),
             "moves": self._moves,
             "status": self._status,
-            "rules": lambda: say("\n".join(table.view.state.rules.variant.description)),
+            "rules": lambda: say("\n".join(handle.view.state.rules.variant.description)),
             "help": lambda: say(HELP),
             "?": lambda: say(HELP),
         }
 
-    def run(self, line: str) -> None:
+    async def run(self, line: str) -> None:
         name, _, argument = " ".join(line.lower().split()).partition(" ")
         try:
             if name in ("neighbours", "neighbors"):
@@ -54,6 +65,8 @@ class Commands:
                 self._stones(argument)
             elif argument:
                 raise NotAMove(f"{line.strip()[:30]!r} is not one command; type help for the list")
+            elif name == "hint":
+                await self._hint()
             elif name in self._simple:
                 self._simple[name]()
             elif name:
@@ -93,12 +106,15 @@ class Commands:
         state = view.state
         if state.to_move is None:
             self.say(f"{words.result(view)} {words.score(view)}")
+            if self.handle.session.computer_resigned:
+                self.say("Type continue to play it out.")
             return
         clock = ""
         if view.clocks:
-            left = view.clocks.left(self.table.match.now())[state.seat_of(state.to_move)]
-            clock = f", {clock_face(left)} left" + ", paused" * view.paused
-        offer = f" Type swap to take {state.last_cell}." * (state.can_swap and self.table.my_turn)
+            left = view.clocks.left(self.handle.match.now())[state.seat_of(state.to_move)]
+            clock = f", {clock_face(left)} left{', paused' if view.paused else ''}"
+        may_swap = state.can_swap and self.handle.my_turn
+        offer = f" Type swap to take {state.last_cell}." if may_swap else ""
         self.say(f"{words.player(view, state.to_move)} to move{clock}.{offer}")
 
     def _move(self, text: str) -> None:
@@ -106,10 +122,20 @@ class Commands:
             move = parse_move(text)
         except NotAMove:
             raise NotAMove(f"{text[:20]!r} is not a cell or a command; type help") from None
-        self.table.play(move)
+        self.handle.play(move)
+
+    async def _hint(self) -> None:
+        self.handle.check_hint()
+        analysis = await self._pool().analyse(self.handle.view.state, HINT_SECONDS)
+        self.say(words.hint(analysis.advice, analysis.verdict))
+
+    def _link(self) -> None:
+        from hex_tui.records.hexworld import write_link
+
+        self.say(write_link(self.handle.match.record))
 
     def _stones(self, wanted: str) -> None:
-        state = self.table.view.state
+        state = self.handle.view.state
         colours: list[Colour] = [c for c in state.rules.colours if wanted in ("", c.name.lower())]
         if not colours:
             raise NotAMove(f"{wanted[:20]!r} is not a colour in this game")
@@ -119,12 +145,12 @@ class Commands:
             self._heavy_cells()
 
     def _heavy_cells(self) -> None:
-        state = self.table.view.state
+        state = self.handle.view.state
         cells = (f"{c} {words.cell_contents(state, c)}" for c in sorted(state.rules.weights))
         self.say(f"Heavy cells: {'; '.join(cells)}.")
 
     def _neighbours(self, name: str) -> None:
-        state, cell = self.table.view.state, Cell.parse(name)
+        state, cell = self.handle.view.state, Cell.parse(name)
         board = state.board
         if cell not in board:
             raise OffBoard(f"{cell} is not on this board ({board.label})")
@@ -137,13 +163,13 @@ class Commands:
         self.say(f"{cell} is {words.cell_contents(state, cell)}. It touches {'; '.join(around)}.")
 
     def _moves(self) -> None:
-        moves = [str(node.action) for node in self.table.view.node.path() if node.action]
+        moves = [str(node.action) for node in self.handle.view.node.path() if node.action]
         self.say(f"Moves: {', '.join(moves) or 'none'}.")
 
     def _status(self) -> None:
-        view = self.table.view
+        view = self.handle.view
         if view.clocks:
-            faces = map(clock_face, view.clocks.left(self.table.match.now()))
+            faces = map(clock_face, view.clocks.left(self.handle.match.now()))
             self.say("Clocks: " + ", ".join(map(" ".join, zip(view.names, faces))) + ".")
         if not view.state.outcome:
             self.say(words.score(view))

@@ -1,1 +1,1 @@
-"""A live game: the match is its only writer, and each participant holds a table."""
+"""A live game: the match is its only writer, and each participant holds a handle on it."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from hex_tui.engine import GameOver, HexError, IllegalMove, Move, Seat
+from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Match, Stale
 from hex_tui.play.options import human_seats
-from hex_tui.play.table import Table
 from hex_tui.play.view import View
 from hex_tui.records.tree import HUMAN, Node
 
@@ -32,7 +32,7 @@ class Player(Protocol):
 PlayerFactory = Callable[[str], Player]
 
 
-class Bots:
+class ComputerSeats:
     """Plays every seat of a match that no person holds. Needs a running event loop."""
 
     def __init__(
@@ -53,6 +53,11 @@ class Bots:
         """Ask again after a failure."""
         if self._players and self._match.view.paused:
             self._match.set_paused(False)
+
+    def forbid_resigning(self, forbidden: bool) -> None:
+        for player in self._players.values():
+            if hasattr(player, "may_resign"):
+                player.may_resign = not forbidden
 
     def close(self) -> None:
         self._unsubscribe()
@@ -85,7 +90,7 @@ class Bots:
         try:
             move = await self._players[seat].choose(turn)
             self.thinking = None
-            Table(match, [seat]).play(move, view.revision)
+            SeatHandle(match, [seat]).play(move, view.revision)
         except (Stale, GameOver):
             pass
         except (IllegalMove, PlayerFailed) as error:

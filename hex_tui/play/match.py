@@ -7,7 +7,7 @@ from dataclasses import replace
 from hex_tui.engine import Concede, Ending, GameOver, HexError, Move, Seat
 from hex_tui.play.clock import Clocks
 from hex_tui.play.options import GameOptions, human_seats
-from hex_tui.play.view import Change, Favour, Request, View
+from hex_tui.play.view import Change, Proposal, Request, View
 from hex_tui.records.tree import Node, Record
 from hex_tui.text import clean_name
 
@@ -23,7 +23,7 @@ class Stale(Refused):
 
 
 class Match:
-    """A game and its rematches. Participants act on it through a `Table`."""
+    """A game and its rematches. Participants act on it through a `SeatHandle`."""
 
     def __init__(self, record: Record, now: Callable[[], float] = time.monotonic) -> None:
         self.now = now
@@ -78,17 +78,17 @@ class Match:
         if self._clocks:
             self.record.times = tuple(round(left, 3) for left in self._clocks.left(self.now()))
 
-    def ask(self, seats: Seats, favour: Favour) -> None:
+    def ask(self, seats: Seats, proposal: Proposal) -> None:
         """Do it now if nobody else has a say, or else put it to them."""
         self.check_clock()
         if not seats and human_seats(self.record):
             raise Refused("you are only watching this game")
-        action = self._plan(seats, favour)
+        action = self._plan(seats, proposal)
         pending = self._request
-        if pending and pending.favour is favour and pending.waiting_for & seats:
+        if pending and pending.proposal is proposal and pending.waiting_for & seats:
             self.answer(seats, True)
         elif others := human_seats(self.record) - seats:
-            self._request = Request(favour, seats, others)
+            self._request = Request(proposal, seats, others)
             self._publish(Change.ASKED)
         else:
             action()
@@ -104,7 +104,7 @@ class Match:
             self._request = request._replace(waiting_for=waiting_for)
             self._publish(Change.ASKED)
         else:
-            self._plan(request.by, request.favour)()
+            self._plan(request.by, request.proposal)()
 
     def set_paused(self, paused: bool) -> None:
         self._paused, self._request = paused, None
@@ -117,17 +117,23 @@ class Match:
         self.record.names = names or self.record.names
         self._publish(Change.PRESENCE)
 
-    def _plan(self, seats: Seats, favour: Favour) -> Callable[[], None]:
-        """What granting the favour would do; raises `Refused` if it makes no sense now."""
-        if favour is Favour.PAUSE:
+    def take_back_resignation(self) -> None:
+        node = self.record.current
+        if node.parent and isinstance(node.action, Concede):
+            node.parent.children.remove(node)
+            self._go_to(node.parent, Change.UNDONE)
+
+    def _plan(self, seats: Seats, proposal: Proposal) -> Callable[[], None]:
+        """What granting the proposal would do; raises `Refused` if it makes no sense now."""
+        if proposal is Proposal.PAUSE:
             if (not self._clocks and seats) or self.view.state.outcome:
                 raise Refused("no clock is running")
             return lambda: self.set_paused(True)
-        if favour is Favour.REMATCH:
+        if proposal is Proposal.REMATCH:
             if not self.view.state.outcome:
                 raise Refused("finish this game first")
             return self._rematch
-        if favour is Favour.UNDO:
+        if proposal is Proposal.UNDO:
             target, change = self._undo_target(seats), Change.UNDONE
         else:
             target, change = self._redo_target(seats), Change.REDONE

@@ -3,6 +3,7 @@
 import random
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from hex_tui.engine import InvalidRules, Seat, new_game
 from hex_tui.records.tree import HUMAN, Record, TimeControl
@@ -11,6 +12,19 @@ from hex_tui.text import clean_name
 ENGINE = "engine"
 LEVELS = range(1, 9)
 DEFAULT_LEVEL = 3
+
+
+# A name for each level, and how it plays.
+LEVEL_WORDS = {
+    1: ("first steps", "Creeps along and overlooks your threats"),
+    2: ("beginner", "Blocks a last stone, but wanders"),
+    3: ("casual", "Has a plan, and often loses the thread"),
+    4: ("steady", "Sensible moves, with a slip now and then"),
+    5: ("club player", "Good instinct, and no reading ahead"),
+    6: ("strong", "Checks its first idea before it plays"),
+    7: ("expert", "Reads ahead, and rarely lets a win go"),
+    8: ("full strength", "Thinks for a second a move"),
+}
 
 
 def computer(level: int) -> str:
@@ -54,6 +68,36 @@ class GameOptions:
             controllers=record.controllers,
             control=record.control,
         )
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> "GameOptions":
+        """The reverse of `stored`, or `InvalidRules`."""
+        try:
+            options = cls(
+                variant=stored["variant"],
+                size=int(stored["size"]),
+                swap=bool(stored["swap"]),
+                first=Seat(stored["first"] - 1) if stored["first"] else None,
+                names=tuple(map(str, stored["names"])),
+                controllers=tuple(map(str, stored["players"])),
+                control=TimeControl.parse(stored["clock"]) if stored["clock"] else None,
+            )
+            options.start()
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+            raise InvalidRules("these are not the options of a game") from None
+        return options
+
+    def stored(self) -> dict[str, object]:
+        """For settings.json."""
+        return {
+            "variant": self.variant,
+            "size": self.size,
+            "swap": self.swap,
+            "first": None if self.first is None else self.first + 1,
+            "names": list(self.names),
+            "players": list(self.controllers),
+            "clock": str(self.control or ""),
+        }
 
     def start(self) -> Record:
         """A new game, or `InvalidRules`."""

@@ -20,7 +20,7 @@ class Change(Enum):
     PRESENCE = auto()
 
 
-class Favour(Enum):
+class Proposal(Enum):
     """What one person may only do with the others' consent."""
 
     UNDO = "take back a move"
@@ -30,7 +30,7 @@ class Favour(Enum):
 
 
 class Request(NamedTuple):
-    favour: Favour
+    proposal: Proposal
     by: frozenset[Seat]
     waiting_for: frozenset[Seat]
 

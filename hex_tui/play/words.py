@@ -1,7 +1,9 @@
 """Moves and results in words, the same on the full screen and in line mode."""
 
-from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Swap
-from hex_tui.play.view import View
+from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Move, Swap
+from hex_tui.play.view import Change, View
+from hex_tui.records.tree import Record
+from hex_tui.text import clean_name
 
 _DEPARTURES = {
     Ending.RESIGNED: "resigned",
@@ -10,6 +12,10 @@ _DEPARTURES = {
     Ending.CUT_OFF: "is cut off",
     Ending.UNSTATED: "lost",
 }
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def board_size(board: Board) -> str:
@@ -30,7 +36,7 @@ def how_it_ended(state: GameState) -> str:
     if owner is not None and owner is not outcome.winner:
         return f"{owner.label} had to connect"
     if state.rules.variant.has_points:
-        return f"connected for {outcome.points} point{'s' * (outcome.points != 1)}"
+        return f"connected for {counted(outcome.points, 'point')}"
     return "sides connected"
 
 
@@ -39,6 +45,18 @@ def result(view: View) -> str:
     if winner is None:
         return ""
     return f"{winner.label} wins: {view.name_of(winner)}, {how_it_ended(view.state)}."
+
+
+def outcome_of(record: Record, state: GameState) -> str:
+    if state.winner is None:
+        return f"Unfinished, after {counted(state.moves_played, 'move')}."
+    name = clean_name(record.name_of(state.seat_of(state.winner)))
+    return f"{name} wins as {state.winner.label}: {how_it_ended(state)}."
+
+
+def hint(advice: Move | None, verdict: str) -> str:
+    move = advice if isinstance(advice, Cell) else "swap, and take the stone"
+    return f"Hint: {move}. {verdict}."
 
 
 def score(view: View) -> str:
@@ -65,6 +83,16 @@ def departures(view: View) -> str:
     return " ".join(f"{player(view, c)} {_DEPARTURES[reason]} and is out." for c in gone)
 
 
+def news(view: View) -> str:
+    """What a change brought that the board does not show."""
+    if view.change is Change.STARTED:
+        return f"Rematch: {view.names[view.state.seating[0]]} opens. {score(view)}"
+    if not isinstance(view.node.action, Swap):
+        return departures(view)
+    red, blue = view.name_of(Colour.RED), view.name_of(Colour.BLUE)
+    return f"SWAP! {red} took {view.state.last_cell} and is now Red. {blue} is now Blue."
+
+
 def last_move(view: View) -> str:
     node, state = view.node, view.state
     if isinstance(node.action, Swap):
@@ -84,5 +112,5 @@ def cell_contents(state: GameState, cell: Cell) -> str:
         parts.append(f"weight {weight}")
     for colour in state.rules.colours:
         if marks := state.marks_at(cell, colour):
-            parts.append(f"{marks} {colour.label} mark{'s' * (marks > 1)}")
+            parts.append(counted(marks, f"{colour.label} mark"))
     return ", ".join(parts)

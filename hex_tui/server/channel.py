@@ -4,20 +4,18 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Callable
+from functools import partial
 
 import asyncssh
 
+from hex_tui.club.directory import TableDirectory
+from hex_tui.club.guests import Guest, GuestRefused
 from hex_tui.engine import HexError
-from hex_tui.server.guests import Guest, TurnedAway
-from hex_tui.server.hall import Hall
-from hex_tui.server.hosted_game import HostedGameScreen
-from hex_tui.server.lobby import LobbyScreen
 from hex_tui.server.remote_screen import RemoteScreen
+from hex_tui.terminal.capabilities import Capabilities, colour_depth, is_dec_terminal, names_utf8
+from hex_tui.terminal.drivers import LEAVE_SCREEN
 from hex_tui.text import to_ascii
-from hex_tui.ui.app import HexApp
-from hex_tui.ui.look import Look, colour_depth
-from hex_tui.ui.screens.dialog import Notice
-from hex_tui.ui.textual_internals import LEAVE_SCREEN
+from hex_tui.ui.guest_app import GuestApp
 
 USAGE = "the commands are: join NAME [CODE], sgf NAME [all], or none for the lobby"
 
@@ -27,12 +25,12 @@ log = logging.getLogger(__name__)
 class GameChannel(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
-        hall: Hall,
+        directory: TableDirectory,
         label: str,
         identify: Callable[[], Guest],
         on_end: Callable[["GameChannel"], None],
     ) -> None:
-        self._hall, self._label, self._identify, self._on_end = hall, label, identify, on_end
+        self._hall, self._label, self._identify, self._on_end = directory, label, identify, on_end
         self.screen: RemoteScreen | None = None
         self.running: asyncio.Task[None] | None = None
 
@@ -51,10 +49,10 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
         try:
             match [word for word in words if word != "--ascii"]:
                 case ["sgf", name]:
-                    self._write(self._hall.find(name).latest_game())
+                    self._write(self._directory.find(name).latest_game())
                     self._channel.exit(0)
                 case ["sgf", name, "all"]:
-                    self._write(self._hall.find(name).all_games())
+                    self._write(self._directory.find(name).all_games())
                     self._channel.exit(0)
                 case []:
                     self._open_screen(self._identify(), None, ascii_only)
@@ -62,39 +60,34 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
                     self._open_screen(self._identify(), name, ascii_only)
                 case ["join", name, code]:
                     guest = self._identify().with_code(code)
-                    if not self._hall.find(name).seats_of(guest):
-                        raise TurnedAway("that code has no seat at this table")
+                    if not self._directory.find(name).seats_of(guest):
+                        raise GuestRefused("that code has no seat at this table")
                     self._open_screen(guest, name, ascii_only)
                 case _:
-                    raise TurnedAway(USAGE)
+                    raise GuestRefused(USAGE)
         except HexError as refusal:
             self._finish(str(refusal))
 
-    def _look(self, ascii_only: bool) -> Look:
+    def _capabilities(self, ascii_only: bool) -> Capabilities:
         term = self._channel.get_terminal_type()
         if term is None or term == "dumb":
-            raise TurnedAway("the game needs a terminal with cursor movement; use ssh -t")
+            raise GuestRefused("the game needs a terminal with cursor movement; use ssh -t")
         sent = {name: str(value) for name, value in self._channel.get_environment().items()}
         # Many clients send no locale, and nearly all of those speak UTF-8.
-        locale = sent.get("LC_ALL") or sent.get("LC_CTYPE") or sent.get("LANG") or "utf8"
-        is_ascii = "utf8" not in locale.lower().replace("-", "") or term.startswith("vt")
-        return Look(colour_depth({**sent, "TERM": term}), ascii_only or is_ascii)
+        is_ascii = not names_utf8(sent, default="utf8") or is_dec_terminal(term)
+        return Capabilities(colour_depth({**sent, "TERM": term}), ascii_only or is_ascii)
 
     def _open_screen(self, guest: Guest, table_name: str | None, ascii_only: bool) -> None:
-        hall, limits, look = self._hall, self._hall.limits, self._look(ascii_only)
+        directory, capabilities = self._directory, self._capabilities(ascii_only)
+        limits, notice = directory.limits, None
         columns, rows = self._channel.get_terminal_size()[:2]
         if table_name:
-            hall.find_or_create(table_name)
-
-        def start(app: HexApp) -> None:
-            # An empty table may have made way for another since the check above.
-            hosted = hall.find_or_create(table_name) if table_name else None
-            app.open(HostedGameScreen(hall, hosted, guest) if hosted else LobbyScreen(hall, guest))
-            if columns > limits.columns or rows > limits.rows:
-                text = f"This server draws at most {limits.columns}x{limits.rows} characters."
-                app.open(Notice("A very large terminal", text))
-
-        self.screen = RemoteScreen(self._label, start, look, (columns, rows), self._write, limits)
+            directory.find_or_create(table_name)
+        if columns > limits.columns or rows > limits.rows:
+            text = f"This server draws at most {limits.columns}x{limits.rows} characters."
+            notice = ("A very large terminal", text)
+        make_app = partial(GuestApp, directory, guest, table_name, capabilities, notice=notice)
+        self.screen = RemoteScreen(self._label, make_app, (columns, rows), self._write, limits)
         self.running = asyncio.create_task(self._run(self.screen))
 
     async def _run(self, screen: RemoteScreen) -> None:

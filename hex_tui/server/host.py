@@ -12,12 +12,12 @@ from pathlib import Path
 import asyncssh
 from asyncssh.auth_keys import SSHAuthorizedKeys
 
+from hex_tui.club.directory import TableDirectory
+from hex_tui.club.guests import Guest
+from hex_tui.club.limits import Limits
 from hex_tui.engine import HexError
 from hex_tui.play.options import GameOptions
 from hex_tui.server.channel import GameChannel
-from hex_tui.server.guests import Guest
-from hex_tui.server.hall import Hall
-from hex_tui.server.limits import Limits
 from hex_tui.storage import claims
 from hex_tui.storage.files import reason, write_atomically
 from hex_tui.text import printable
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Door:
+class Admission:
     """Who may come in: anyone, unless there are keys or a password."""
 
     keys: SSHAuthorizedKeys | None = None
@@ -70,7 +70,7 @@ class _Connection(asyncssh.SSHServer):
     """asyncssh refuses forwarding, SFTP and the rest unless they are offered, and they are not."""
 
     def __init__(self, host: "Host") -> None:
-        self._host, self._door = host, host.door
+        self._host, self._admission = host, host.admission
         self._key: str | None = None
         self._name, self._refusal, self._tries = "", "", 0
         self.channel: GameChannel | None = None
@@ -83,7 +83,10 @@ class _Connection(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.ssh, host = conn, self._host
         self.address = str((conn.get_extra_info("peername") or ("?",))[0])
-        limits, allowed = host.hall.limits, host.hall.limits.connections_from(self.address)
+        limits, allowed = (
+            host.directory.limits,
+            host.directory.limits.connections_from(self.address),
+        )
         if len(host.connections) >= limits.connections:
             self._refusal = f"this server is at its limit of {limits.connections} connections"
         elif sum(other.address == self.address for other in host.connections) >= allowed:
@@ -110,29 +113,29 @@ class _Connection(asyncssh.SSHServer):
         return True
 
     def public_key_auth_supported(self) -> bool:
-        return self._door.is_open or self._door.keys is not None
+        return self._admission.is_open or self._admission.keys is not None
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # A key is offered before it is proved, so the other ways in must forget it.
-        self._key, keys = key.get_fingerprint(), self._door.keys
+        self._key, keys = key.get_fingerprint(), self._admission.keys
         if keys is not None:
             return keys.validate(key, self.address, self.address) is not None
-        return self._door.is_open
+        return self._admission.is_open
 
     def kbdint_auth_supported(self) -> bool:
-        return self._door.is_open
+        return self._admission.is_open
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         self._key = None
-        return self._door.is_open
+        return self._admission.is_open
 
     def password_auth_supported(self) -> bool:
-        return self._door.is_open or self._door.password is not None
+        return self._admission.is_open or self._admission.password is not None
 
     def validate_password(self, username: str, password: str) -> bool:
-        self._key, wanted = None, self._door.password
+        self._key, wanted = None, self._admission.password
         if wanted is None:
-            return self._door.is_open
+            return self._admission.is_open
         self._tries += 1
         if self._tries > MOST_PASSWORD_TRIES:
             self.dismiss("too many wrong passwords")
@@ -150,7 +153,7 @@ class _Connection(asyncssh.SSHServer):
                 asyncssh.OPEN_RESOURCE_SHORTAGE, "one game a connection"
             )
         self.channel = GameChannel(
-            self._host.hall, self.label, lambda: Guest(*self._proved), self._channel_ended
+            self._host.directory, self.label, lambda: Guest(*self._proved), self._channel_ended
         )
         return self.channel
 
@@ -159,7 +162,7 @@ class _Connection(asyncssh.SSHServer):
             self.channel, self.waiting_since = None, time.monotonic()
 
     def check_time(self) -> None:
-        seconds = 10 if self._refusal else self._host.hall.limits.login_seconds
+        seconds = 10 if self._refusal else self._host.directory.limits.login_seconds
         if self.channel and self.channel.screen:
             self.channel.screen.check_time()
         elif time.monotonic() - self.waiting_since > seconds + 5:
@@ -171,12 +174,14 @@ class _Connection(asyncssh.SSHServer):
 class Host:
     """Needs a running event loop."""
 
-    def __init__(self, folder: Path, house_rules: GameOptions, limits: Limits, door: Door) -> None:
-        self.key, self.door = host_key(folder), door
+    def __init__(
+        self, folder: Path, default_options: GameOptions, limits: Limits, admission: Admission
+    ) -> None:
+        self.key, self.admission = host_key(folder), admission
         self._claim = folder / "tables"
         if not claims.claim(self._claim):
             raise HexError(f"another server is using {folder}; give this one its own HEX_TUI_HOME")
-        self.hall = Hall(folder / "tables", house_rules, limits)
+        self.directory = TableDirectory(folder / "tables", default_options, limits)
         self.connections: set[_Connection] = set()
         self.refused: set[_Connection] = set()
         self.visits = 0
@@ -210,7 +215,7 @@ class Host:
         collected = time.monotonic()
         while True:
             await asyncio.sleep(0.5)
-            self.hall.sweep()
+            self.directory.sweep()
             for connection in [*self.connections, *self.refused]:
                 connection.check_time()
             if (
@@ -234,5 +239,5 @@ class Host:
         for connection in [*self.connections, *self.refused]:
             with contextlib.suppress(OSError):
                 connection.ssh.close()
-        self.hall.close()
+        self.directory.close()
         claims.release(self._claim)

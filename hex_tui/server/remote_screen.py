@@ -6,19 +6,15 @@ import time
 from collections.abc import Callable
 
 from textual import events
+from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from hex_tui.server.limits import Allowance, Limits
-from hex_tui.ui.app import HexApp
-from hex_tui.ui.look import Look
-from hex_tui.ui.textual_internals import (
-    ESCAPE_DELAY,
-    InputDecoder,
-    forget_closed_screens,
-    remote_driver,
-    share_process,
-)
+from hex_tui.club.limits import Allowance, Limits
+from hex_tui.terminal.app import forget_closed_screens
+from hex_tui.terminal.decoding import ESCAPE_DELAY, InputDecoder
+from hex_tui.terminal.drivers import remote_driver
+from hex_tui.ui.guest_app import GuestApp
 
 RESIZE_SECONDS = 0.1
 
@@ -31,15 +27,14 @@ class RemoteScreen:
     def __init__(
         self,
         label: str,
-        start: Callable[[HexApp], None],
-        look: Look,
+        make_app: Callable[[type[Driver]], GuestApp],
         size: tuple[int, int],
         write: Callable[[str], None],
         limits: Limits,
     ) -> None:
         self.farewell = ""
         self.last_input = time.monotonic()
-        self._label, self._limits, self._write, self._start = label, limits, write, start
+        self._label, self._limits, self._write = label, limits, write
         self._stalled_since: float | None = None
         self._decoder = InputDecoder()
         self._keys, self._bytes = Allowance(limits.keys_a_second), Allowance(limits.bytes_a_second)
@@ -48,34 +43,31 @@ class RemoteScreen:
         self._early_input: list[Message] | None = []
         self._stopping = False
         self._size = self._within_limits(size)
-        self.app = HexApp(self._begin, look, driver_class=remote_driver(self._send, self._size))
-        share_process(self.app, self._crashed)
+        self.app = make_app(remote_driver(self._send, self._size))
+        self.app.share_process(self._crashed)
 
     async def run(self) -> None:
         try:
-            await self.app.run_async()
+            await self.app.run_async(auto_pilot=self._begin)
         finally:
             self._stopping = True
-            for screen in self.app.screens:
-                screen.release()
+            self.app.leave_table()
             for timer in self._timers.values():
                 timer.cancel()
             forget_closed_screens()
 
-    def _begin(self, app: HexApp) -> None:
+    async def _begin(self, _: object) -> None:
         early, self._early_input = self._early_input or [], None
         if self._stopping:
-            app.leave()
-            return
-        self._start(app)
+            self.app.exit()
         for message in early:
-            app.post_message(message)
+            self._post(message)
 
     def stop(self, farewell: str = "") -> None:
         if not self._stopping:
             self._stopping, self.farewell = True, farewell
             if self._early_input is None:
-                self.app.leave()
+                self.app.exit()
 
     def _crashed(self, error: BaseException) -> None:
         log.error("%s: the screen crashed", self._label, exc_info=error)

@@ -1,10 +1,10 @@
 """Keeps a match on disk."""
 
+from concurrent.futures import Future
 from pathlib import Path
 
-from hex_tui.play.match import Match
-from hex_tui.play.view import View
 from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
 from hex_tui.storage import claims
 from hex_tui.storage.library import SHELVED, Library
 from hex_tui.storage.writer import BackgroundWriter
@@ -14,38 +14,31 @@ class Autosave:
     """Each game of the match gets its own file, once something has happened in it."""
 
     def __init__(
-        self, match: Match, library: Library, writer: BackgroundWriter, path: Path | None = None
+        self, library: Library, writer: BackgroundWriter, path: Path | None = None
     ) -> None:
         self.path = path
-        self._match, self._library, self._writer = match, library, writer
-        self._record = match.record
-        self._unsubscribe = match.subscribe(self._follow)
+        self._library, self._writer = library, writer
+        self._record: Record | None = None
 
-    def _follow(self, view: View) -> None:
-        if self._match.record is not self._record:
-            self._let_go()
-            self._record = self._match.record
-        self.save()
+    @property
+    def warning(self) -> str:
+        return self._writer.warning
 
-    def save(self) -> None:
-        if self._record.root.children or self._record.root.setup or any(self._record.score):
-            self.path = self.path or self._library.new_path()
-            self._writer.write(self.path, write_sgf(self._record))
+    def save(self, record: Record) -> Future[None] | None:
+        if self._record and record is not self._record:
+            self.close()
+        self._record = record
+        if not (record.root.children or record.root.setup or any(record.score)):
+            return None
+        self.path = self.path or self._library.new_path()
+        return self._writer.write(self.path, write_sgf(record))
 
-    def shelve(self) -> None:
+    def shelve(self, record: Record) -> None:
         """Keep the game in the library, but do not offer it at the next launch."""
-        self._record.root.extra[SHELVED] = [""]
-        self.save()
+        record.root.extra[SHELVED] = [""]
+        self.save(record)
 
     def close(self) -> None:
-        self._unsubscribe()
-        clocks = self._match.view.clocks
-        if self.path and clocks and clocks.running is not None:
-            self._match.bank_time()
-            self.save()
-        self._let_go()
-
-    def _let_go(self) -> None:
         if self.path:
             self._writer.flush()
             claims.release(self.path)

@@ -74,6 +74,12 @@ class Library:
                 continue
         return [SavedGame(self.folder, name, when) for when, name in sorted(found, reverse=True)]
 
+    def count(self) -> int:
+        try:
+            return sum(name.endswith(".sgf") for name in os.listdir(self.folder))
+        except OSError:
+            return 0
+
     def new_path(self) -> Path:
         """Claimed, and unlike any other copy's."""
         while True:

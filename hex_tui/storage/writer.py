@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 
 from hex_tui.storage.files import reason, write_atomically
@@ -16,19 +17,22 @@ class BackgroundWriter:
         self.on_failure = on_failure
         # Empty while writes succeed.
         self.warning = ""
-        self._pending: dict[Path, str | None] = {}
+        self._pending: dict[Path, tuple[str | None, Future[None]]] = {}
         self._busy = False
         self._changed = threading.Condition()
 
     def delete(self, path: Path) -> None:
         self.write(path, None)
 
-    def write(self, path: Path, text: str | None) -> None:
+    def write(self, path: Path, text: str | None) -> Future[None]:
+        """The future is done once this text or a newer one is in place, or has failed."""
         with self._changed:
-            self._pending[path] = text
+            done = self._pending[path][1] if path in self._pending else Future()
+            self._pending[path] = (text, done)
             if not self._busy:
                 self._busy = True
                 threading.Thread(target=self._drain, name="writer").start()
+        return done
 
     def flush(self) -> None:
         with self._changed:
@@ -42,7 +46,7 @@ class BackgroundWriter:
                     self._changed.notify_all()
                     return
                 path = next(iter(self._pending))
-                text = self._pending.pop(path)
+                text, done = self._pending.pop(path)
             try:
                 if text is None:
                     path.unlink(missing_ok=True)
@@ -53,3 +57,4 @@ class BackgroundWriter:
                 if not self.warning:
                     self.warning = f"Cannot save ({reason(error)}); play goes on."
                     self.on_failure(self.warning)
+            done.set_result(None)

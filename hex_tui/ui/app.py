@@ -1,136 +1,195 @@
-"""The Textual app: a stack of screens, the look they share, and input in strict order."""
+"""The app that every screen runs in. Screens and dialogs are imported on use, for a fast launch."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from textual import events
-from textual.driver import Driver
+from textual.actions import ActionParseResult
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
+from textual.dom import DOMNode
+from textual.screen import Screen
 
-from hex_tui.ui.look import Look
-from hex_tui.ui.painter import Painter
-from hex_tui.ui.palettes import Palette, palette_for
-from hex_tui.ui.textual_internals import PaintedApp, forget_closed_screens
+from hex_tui.engine import HexError, new_game
+from hex_tui.records.tree import Record
+from hex_tui.text import sentence
+from hex_tui.ui.board_screen import BoardScreen
+from hex_tui.ui.display import DRAWINGS, ORIENTATIONS, DisplayApp
+from hex_tui.ui.themes import PALETTES
+from hex_tui.ui.widgets.footer import commands_of
 
 if TYPE_CHECKING:
-    from hex_tui.ui.screens.base import BaseScreen
+    from hex_tui.ui.dialogs.menu import MenuEntry
 
-# Enter typed before the terminal is in raw mode arrives as a line feed.
-_KEY_ALIASES = {"ctrl+j": "enter", "ctrl+h": "backspace"}
+Option = TypeVar("Option")
 
 
-class HexApp(PaintedApp):
-    """`start` opens the first screen; `on_look` hears of each change to the look."""
+def _after(options: Iterable[Option], current: Option) -> Option:
+    ring = list(options)
+    return ring[(ring.index(current) + 1) % len(ring)]
 
-    CSS_PATH = "styles.tcss"
-    ENABLE_COMMAND_PALETTE = False
+
+class HexApp(DisplayApp, inherit_bindings=False):
+    """A screen may bind any `app.` action. One that this kind of app lacks is not offered."""
+
+    CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="All commands"),
+        Binding("ctrl+l", "repaint", show=False, priority=True, tooltip="Repaint"),
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+    ]
 
-    def __init__(
-        self,
-        start: Callable[["HexApp"], None],
-        look: Look,
-        on_look: Callable[[Look], None] = lambda look: None,
-        driver_class: type[Driver] | None = None,
-    ) -> None:
-        super().__init__(Painter(look.depth, look.ascii), driver_class)
-        self.look = look
-        self._start = start
-        self._on_look_changed = on_look
-        self._mounting: list[Awaitable[object]] = []
-        self._leaving = False
-        # Printed on the ordinary screen after the app has ended.
-        self.parting_words = ""
-        # Ours, bottom first. Beneath them lies Textual's blank default screen.
-        self.screens: list[BaseScreen] = []
+    def places(self) -> list["MenuEntry | None"]:
+        """The entries at the top of the menu."""
+        raise NotImplementedError
 
     @property
-    def palette(self) -> Palette:
-        return palette_for(self.look)
+    def screens(self) -> list[Screen[Any]]:
+        """Ours, bottom first, without dialogs. Beneath them lies Textual's blank one."""
+        return [screen for screen in self.screen_stack[1:] if not screen.is_modal]
 
-    def on_mount(self) -> None:
-        self._start(self)
+    @property
+    def record(self) -> Record:
+        """The game that the top screen is about."""
+        record: Record | None = getattr(self.screens[-1], "record", None)
+        if record is None:
+            raise HexError("there is no game here")
+        return record
 
-    def open(self, screen: "BaseScreen") -> None:
-        if not screen.is_modal:
-            for beneath in self.screens:
-                beneath.hidden()
-        self.screens.append(screen)
-        self._mounting.append(self.push_screen(screen))
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return hasattr(self, f"action_{action}")
 
-    def replace(self, old: "BaseScreen", new: "BaseScreen") -> None:
-        while old in self.screens:
-            self._pop()
-        self.open(new)
+    async def run_action(
+        self,
+        action: str | ActionParseResult,
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """An action that cannot be done now raises a `HexError`, which the screen then says."""
+        try:
+            return await super().run_action(action, default_namespace, namespaces)
+        except HexError as error:
+            self.say(sentence(error))
+            return True
 
-    def close(self, screen: "BaseScreen") -> None:
-        """Close a screen and all above it. Closing the last one leaves the app."""
-        if screen not in self.screens:
-            return
-        if screen is self.screens[0]:
-            self.leave()
-            return
-        while screen in self.screens:
-            self._pop()
-        self.screens[-1].uncovered()
+    def say(self, message: str) -> None:
+        if say := getattr(self.screens[-1], "say", None):
+            say(message)
 
-    def open_alone(self, screen: "BaseScreen") -> None:
-        """Open a screen in place of all the others."""
-        while self.screens:
-            self._pop()
-        self.open(screen)
+    def show_notice(self, title: str, text: str) -> None:
+        from hex_tui.ui.dialogs.base import Notice
 
-    def leave(self) -> None:
-        self._leaving = True
-        self.exit()
+        self.push_screen(Notice(title, text))
 
-    def set_look(self, look: Look) -> None:
-        self.look = look
-        for screen in self.screens:
-            screen.rearrange()
-        self._on_look_changed(look)
+    def open_above(self, kept: int, screen: Screen[Any]) -> None:
+        """Open a screen in place of all but the lowest `kept`."""
+        while len(self.screen_stack) > kept + 1:
+            self.pop_screen()
+        self.push_screen(screen)
 
-    def repaint(self) -> None:
-        """Write the whole screen again, for a terminal whose contents are unknown."""
-        self.painter.forget()
-        for screen in self.screens:
-            screen.refresh()
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        # Blinking would write to the terminal while nobody types.
+        if hasattr(event.widget, "cursor_blink"):
+            event.widget.cursor_blink = False
 
-    def _pop(self) -> None:
-        self.screens.pop().release()
-        self.pop_screen()
-        forget_closed_screens()
+    def _menu_entries(self) -> list["MenuEntry | None"]:
+        from hex_tui.ui.dialogs.menu import MenuEntry
 
-    async def on_event(self, event: events.Event) -> None:
-        # Textual queues input per widget, so a key typed ahead could reach a screen that is
-        # about to be covered. Here each input is handled in full before the next is looked at.
-        if isinstance(event, events.InputEvent | events.Paste):
-            while self._mounting:
-                await self._mounting.pop(0)
-            if self.screens and not self._leaving and not event.is_forwarded:
-                self._dispatch_input(event, self.screens[-1])
-                # A burst of input must not keep other apps in this process waiting.
-                await asyncio.sleep(0)
-            return
-        if isinstance(event, events.Resize):
-            self.painter.forget(event.size)
-            self.repaint()
-        await super().on_event(event)
+        return [
+            *self.places(),
+            None,
+            MenuEntry("Settings", "settings", "theme, board, bell"),
+            MenuEntry("Rules and keys", "help"),
+            MenuEntry("All commands", "command_palette", "Ctrl+P"),
+            MenuEntry("Quit", "leave_app"),
+        ]
 
-    def _dispatch_input(self, event: events.Event, screen: "BaseScreen") -> None:
-        if isinstance(event, events.Key):
-            key = event.character if event.is_printable and event.character else event.key
-            if key == "ctrl+c":
-                self.leave()
-            elif key == "ctrl+l":
-                self.repaint()
-            else:
-                screen.press(_KEY_ALIASES.get(key, key))
-        elif isinstance(event, events.Paste):
-            screen.paste(event.text)
-        elif isinstance(event, events.MouseDown) and event.button == 1:
-            screen.click(event.x, event.y)
-        elif isinstance(event, events.MouseMove):
-            screen.hover(event.x, event.y)
-        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            screen.wheel(-1 if isinstance(event, events.MouseScrollUp) else 1)
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        commands = {
+            entry.title: partial(self.run_action, entry.action)
+            for entry in self._menu_entries()
+            if entry and entry.action != "command_palette"
+        }
+        for node, binding, _, name in commands_of(screen):
+            if name not in ("Move the cursor", "All commands"):
+                title = f"{name} ({self.get_key_display(binding)})"
+                commands.pop(name, None)
+                commands[title] = partial(self.run_action, binding.action, node)
+        for name, palette in PALETTES.items():
+            commands[f"Theme: {palette.title}"] = partial(self.run_action, f"use_theme({name!r})")
+        return [SystemCommand(title, "", run) for title, run in commands.items()]
+
+    async def _run_chosen(self, action: str | None) -> None:
+        if action:
+            await self.run_action(action)
+
+    def action_command_palette(self) -> None:
+        if not self.screen.is_modal:
+            self.push_screen(CommandPalette(placeholder="Type a command…"))
+        elif hasattr(self.screen, "action_give_way"):
+            self.screen.action_give_way("command_palette")
+
+    def action_menu(self) -> None:
+        from hex_tui.ui.dialogs.menu import Menu
+
+        self.push_screen(Menu(self._menu_entries()), self._run_chosen)
+
+    def action_settings(self) -> None:
+        from hex_tui.ui.dialogs.settings import SettingsDialog
+
+        self.push_screen(SettingsDialog(self.display_settings))
+
+    def action_help(self) -> None:
+        from hex_tui.ui.dialogs.help import HelpDialog
+
+        screen = self.screens[-1]
+        rules = (screen.state if isinstance(screen, BoardScreen) else new_game()).rules
+        keys = [(self.get_key_display(each.binding), each.tooltip) for each in commands_of(screen)]
+        self.push_screen(HelpDialog(rules, keys, self.check_action("learn", ())), self._run_chosen)
+
+    def action_link(self) -> None:
+        from hex_tui.records.hexworld import write_link
+        from hex_tui.ui.dialogs.link import LinkDialog
+
+        self.push_screen(LinkDialog(write_link(self.record)))
+
+    def action_close_screen(self) -> None:
+        """Closing the last screen leaves the app."""
+        if len(self.screens) > 1:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    async def action_back(self) -> None:
+        """As if by the screen's own `q`, which may ask first."""
+        if not await self.run_action("screen.leave"):
+            self.action_close_screen()
+
+    async def action_back_or_menu(self) -> None:
+        await self.run_action("back" if len(self.screens) > 1 else "menu")
+
+    async def action_leave_app(self) -> None:
+        await self.run_action("quit" if len(self.screens) > 1 else "back")
+
+    def action_repaint(self) -> None:
+        self.repaint()
+
+    def action_use_theme(self, name: str) -> None:
+        self.display_settings = self.display_settings._replace(palette=name)
+        self.say(f"Theme: {PALETTES[name].title}.")
+
+    def action_next_theme(self) -> None:
+        self.action_use_theme(_after(PALETTES, self.display_settings.palette))
+
+    def action_next_drawing(self) -> None:
+        drawing = _after(DRAWINGS, self.display_settings.drawing)
+        self.display_settings = self.display_settings._replace(drawing=drawing)
+        self.say(f"Board: {DRAWINGS[drawing]}, where it fits.")
+
+    def action_next_orientation(self) -> None:
+        settings = self.display_settings
+        turned, flipped = _after(ORIENTATIONS, (settings.turned, settings.flipped))
+        self.display_settings = settings._replace(turned=turned, flipped=flipped)

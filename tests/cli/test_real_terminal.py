@@ -92,8 +92,8 @@ def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
 
 def test_a_crash_restores_the_terminal(home):
     broken = (
-        "import sys, hex_tui.cli, hex_tui.play.table as t;"
-        "t.Table.undo = lambda _: 1 / 0; sys.exit(hex_tui.cli.main([]))"
+        "import sys, hex_tui.cli, hex_tui.play.handle as t;"
+        "t.SeatHandle.undo = lambda _: 1 / 0; sys.exit(hex_tui.cli.main([]))"
     )
     with Terminal([sys.executable, "-c", broken], home) as terminal:
         terminal.send("u")

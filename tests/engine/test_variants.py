@@ -4,8 +4,8 @@ import pytest
 
 from hex_tui.engine import VARIANTS, Cell, Colour, Concede, Ending, IllegalMove, new_game
 from hex_tui.engine.paths import joins
+from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Match
-from hex_tui.play.table import Table
 from hex_tui.records.tree import Record
 from tests.helpers import cells, played, random_game
 
@@ -37,7 +37,7 @@ class TestContract:
 
     def test_undo_and_redo_are_exact(self, start):
         states = random_game(start, 2)
-        table = Table(Match(Record.starting_at(start)), start.seating)
+        table = SeatHandle(Match(Record.starting_at(start)), start.seating)
         for state in states[1:]:
             table.play(state.last_move)
         for state in reversed(states[:-1]):

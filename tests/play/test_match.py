@@ -3,65 +3,65 @@ import asyncio
 import pytest
 
 from hex_tui.engine import SWAP, Cell, Colour, Ending, GameOver, Seat, parse_move
-from hex_tui.play.bot import Bots, PlayerFailed
+from hex_tui.play.bot import ComputerSeats, PlayerFailed
 from hex_tui.play.clock import clock_face
+from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Match, Refused, Stale
 from hex_tui.play.options import GameOptions
-from hex_tui.play.table import Table
 from hex_tui.records.tree import TimeControl
 from tests.helpers import FakeTime, cells
 
 
 def shared_table(now=None, **options):
     record = GameOptions(**options).start()
-    return Table(Match(record, now or FakeTime()), record.root.state.seating)
+    return SeatHandle(Match(record, now or FakeTime()), record.root.state.seating)
 
 
-def play(table, moves):
+def play(handle, moves):
     for name in moves.split():
-        table.play(parse_move(name))
+        handle.play(parse_move(name))
 
 
-def apart(table):
-    return (Table(table.match, [seat]) for seat in (Seat.ONE, Seat.TWO))
+def apart(handle):
+    return (SeatHandle(handle.match, [seat]) for seat in (Seat.ONE, Seat.TWO))
 
 
 def test_only_the_seat_to_move_may_move():
     one, two = apart(shared_table())
-    for table in (two, Table(one.match, ())):
+    for handle in (two, SeatHandle(one.match, ())):
         with pytest.raises(Refused):
-            table.play(Cell(0, 0))
+            handle.play(Cell(0, 0))
     one.play(Cell(0, 0))
     two.play(SWAP)
     assert one.my_turn
 
 
 def test_a_late_reply_is_dropped_even_at_the_same_move_number():
-    table = shared_table()
-    revision = table.view.revision
-    play(table, "a1")
-    table.undo()
+    handle = shared_table()
+    revision = handle.view.revision
+    play(handle, "a1")
+    handle.undo()
     with pytest.raises(Stale):
-        table.play(Cell(1, 1), revision)
+        handle.play(Cell(1, 1), revision)
 
 
 def test_a_new_move_keeps_the_undone_line_as_a_variation():
-    table = shared_table()
-    play(table, "a1 b2")
-    table.undo()
-    play(table, "c3")
-    assert [child.action for child in table.view.node.parent.children] == cells("c3 b2")
+    handle = shared_table()
+    play(handle, "a1 b2")
+    handle.undo()
+    play(handle, "c3")
+    assert [child.action for child in handle.view.node.parent.children] == cells("c3 b2")
 
 
 def test_a_rematch_changes_the_opener_and_keeps_the_score():
-    table = shared_table(size=2)
-    play(table, "a1 b1 a2")
-    table.rematch()
-    assert (table.view.state.seat_to_move, table.view.score) == (Seat.TWO, (1, 0))
-    play(table, "a1 swap b1 a2")
-    assert table.view.score == (2, 0)
-    table.undo()
-    assert table.view.score == (1, 0)
+    handle = shared_table(size=2)
+    play(handle, "a1 b1 a2")
+    handle.rematch()
+    assert (handle.view.state.seat_to_move, handle.view.score) == (Seat.TWO, (1, 0))
+    play(handle, "a1 swap b1 a2")
+    assert handle.view.score == (2, 0)
+    handle.undo()
+    assert handle.view.score == (1, 0)
 
 
 def test_a_takeback_needs_consent():
@@ -90,43 +90,43 @@ class TestClocks:
     @pytest.fixture(autouse=True)
     def _table(self):
         self.time = FakeTime()
-        self.table = shared_table(self.time, control=TimeControl.parse("1+2"))
+        self.handle = shared_table(self.time, control=TimeControl.parse("1+2"))
 
     def after(self, seconds):
         self.time.now += seconds
-        return self.table.view.clocks.left(self.time.now)
+        return self.handle.view.clocks.left(self.time.now)
 
     def test_they_start_after_the_first_stone(self):
         assert self.after(500) == (60, 60)
-        play(self.table, "a1")
+        play(self.handle, "a1")
         assert self.after(10) == (60, 50)
 
     def test_they_follow_the_players_through_a_swap(self):
-        play(self.table, "a1")
+        play(self.handle, "a1")
         self.after(10)
-        play(self.table, "swap")
+        play(self.handle, "swap")
         assert self.after(5) == (55, 52)
 
     def test_a_pause_stops_them(self):
-        play(self.table, "a1")
-        self.table.toggle_pause()
+        play(self.handle, "a1")
+        self.handle.toggle_pause()
         assert self.after(500) == (60, 60)
-        self.table.toggle_pause()
+        self.handle.toggle_pause()
         assert self.after(1) == (60, 59)
 
     def test_running_out_loses_even_before_the_next_tick(self):
-        play(self.table, "a1")
+        play(self.handle, "a1")
         self.after(60)
         with pytest.raises(GameOver):
-            play(self.table, "b2")
-        outcome = self.table.view.state.outcome
+            play(self.handle, "b2")
+        outcome = self.handle.view.state.outcome
         assert (outcome.winner, outcome.reason) == (Colour.RED, Ending.TIME)
 
     def test_undo_cannot_farm_increments(self):
-        play(self.table, "a1")
+        play(self.handle, "a1")
         for _ in range(3):
-            play(self.table, "b2")
-            self.table.undo()
+            play(self.handle, "b2")
+            self.handle.undo()
         assert self.after(0) == (60, 60)
 
 
@@ -160,19 +160,19 @@ class ScriptedPlayer:
 
 async def test_a_bot_answers_is_cancelled_by_undo_and_can_be_retried():
     match = shared_table(controllers=("human", "computer:1")).match
-    table, player, failures = Table(match, [Seat.ONE]), ScriptedPlayer(), []
-    bots = Bots(match, lambda _: player, failures.append)
-    play(table, "a1")
+    handle, player, failures = SeatHandle(match, [Seat.ONE]), ScriptedPlayer(), []
+    bots = ComputerSeats(match, lambda _: player, failures.append)
+    play(handle, "a1")
     await asyncio.sleep(0.01)
-    table.undo()
+    handle.undo()
     await asyncio.sleep(0.01)
     assert player.cancelled == 1
-    play(table, "a1")
+    play(handle, "a1")
     for reply in (PlayerFailed("it died"), Cell(1, 1)):
         player.replies.put_nowait(reply)
         await bots.thinking
         bots.retry()
-    assert failures == ["Computer L1 stopped: it died"] and table.view.state.moves_played == 2
-    table.undo()
-    assert table.view.state.moves_played == 0
+    assert failures == ["Computer L1 stopped: it died"] and handle.view.state.moves_played == 2
+    handle.undo()
+    assert handle.view.state.moves_played == 0
     bots.close()

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 import asyncssh
 import pyte
 
+from hex_tui.club.limits import Limits
 from hex_tui.play.options import GameOptions
-from hex_tui.server.host import Door, Host
-from hex_tui.server.limits import Limits
+from hex_tui.server.host import Admission, Host
 
 
 def new_key():
@@ -73,8 +73,8 @@ async def visit(
 
 
 @asynccontextmanager
-async def serving(home, door=None, rules=None, **limits):
-    host = Host(home, rules or GameOptions(size=3), Limits(**limits), door or Door())
+async def serving(home, admission=None, rules=None, **limits):
+    host = Host(home, rules or GameOptions(size=3), Limits(**limits), admission or Admission())
     try:
         host.port = await host.listen("127.0.0.1", 0)
         yield host

@@ -45,7 +45,7 @@ async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
         async with connect(host.port, "anyone") as connection:
             assert re.search(r"PW\[bob\].*RE\[W\+\]", (await connection.run("sgf t")).stdout)
             assert (await connection.run("sgf t all")).stdout.count("GM[11]") == 2
-        assert not host.hall.pool.workers
+        assert not host.directory.pool.workers
 
 
 async def test_the_lobby_starts_joins_and_plays_the_computer(home):
@@ -112,7 +112,7 @@ async def test_after_a_restart_the_clocks_wait_for_everyone(home):
         ann.type("/a1\r")
         await bob.see("last a1")
     async with serving(home) as host:
-        match = host.hall.find("t").match
+        match = host.directory.find("t").match
         match.set_paused(False)
         await until(lambda: match.view.paused)
         for name, key in zip(("ann", "bob"), keys):
@@ -127,7 +127,7 @@ async def test_a_table_stored_in_format_1_opens(home):
     async with serving(home) as host:
         bob = await visit(host.port, "bob", "join club abcdefghjkmn")
         await bob.see("ann is away")
-        table = host.hall.find("club")
+        table = host.directory.find("club")
         assert table.match.view.score == (1, 0) and "RE[B+]" in table.earlier_games[0]
 
 

@@ -8,8 +8,8 @@ import pytest
 from hex_tui.cli import main
 from hex_tui.cli import serve as serve_command
 from hex_tui.engine import HexError
-from hex_tui.play.table import Table
-from hex_tui.server.host import Door
+from hex_tui.play.handle import SeatHandle
+from hex_tui.server.host import Admission
 from tests.server.harness import connect, new_key, serving, two_players, until, visit
 
 
@@ -21,8 +21,10 @@ def test_another_address_needs_a_door_or_public(capsys, monkeypatch):
 
 async def test_keys_and_passwords_are_checked(home):
     key = new_key()
-    door = Door(asyncssh.import_authorized_keys(key.export_public_key().decode()), "sesame")
-    async with serving(home, door) as host:
+    admission = Admission(
+        asyncssh.import_authorized_keys(key.export_public_key().decode()), "sesame"
+    )
+    async with serving(home, admission) as host:
         for options in ({"key": new_key()}, {"password": "wrong"}):
             with pytest.raises(asyncssh.PermissionDenied):
                 await connect(host.port, "eve", **options)
@@ -72,7 +74,7 @@ async def test_guests_get_the_game_and_nothing_else(home):
             await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", host.port)
         with pytest.raises(asyncssh.ChannelOpenError):
             await connection.start_sftp_client()
-        assert not host.hall.tables
+        assert not host.directory.tables
 
 
 async def test_keys_that_reach_the_disk_locally_do_nothing_here(home, tmp_path):
@@ -127,7 +129,7 @@ async def test_input_rate_and_terminal_size(home):
 
 
 async def test_a_crashed_screen_is_logged_and_affects_nobody_else(home, monkeypatch, caplog):
-    monkeypatch.setattr(Table, "redo", lambda _: 1 / 0)
+    monkeypatch.setattr(SeatHandle, "redo", lambda _: 1 / 0)
     async with serving(home) as host:
         ann, bob = await two_players(host.port)
         bob.type("r")

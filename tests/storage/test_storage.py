@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from hex_tui.engine import parse_move
+from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Match
 from hex_tui.play.options import GameOptions
-from hex_tui.play.table import Table
 from hex_tui.records.reading import read_game
 from hex_tui.records.tree import TimeControl
 from hex_tui.storage.autosave import Autosave
@@ -26,10 +26,10 @@ class Sitting:
         self.warnings, self.time = [], FakeTime()
         self.writer = BackgroundWriter(self.warnings.append)
         match = Match(record or GameOptions(**options).start(), self.time)
-        self.table = Table(match, match.view.state.seating)
+        self.handle = SeatHandle(match, match.view.state.seating)
         self.autosave = Autosave(match, Library(home), self.writer, path)
         for name in moves.split():
-            self.table.play(parse_move(name))
+            self.handle.play(parse_move(name))
             self.writer.flush()
 
     def end(self, age=None):
@@ -42,15 +42,15 @@ class Sitting:
 
 def test_a_game_resumes_with_names_clocks_and_redo_line(home):
     sitting = Sitting(home, "a1 b2 c3", names=("Ann", "Bo"), control=TimeControl(60))
-    sitting.table.undo()
+    sitting.handle.undo()
     sitting.time.now += 7
     sitting.end()
     resumed, problems = Library(home).resume_latest()
     again = Sitting(home, "", resumed.record, resumed.path)
-    view = again.table.view
+    view = again.handle.view
     assert (view.names, view.clocks.banked, view.paused) == (("Ann", "Bo"), (53, 60), True)
-    again.table.redo()
-    assert again.table.view.state.moves_played == 3 and not problems
+    again.handle.redo()
+    assert again.handle.view.state.moves_played == 3 and not problems
     again.end()
     assert len(saved_games(home)) == 1
 
@@ -66,8 +66,8 @@ def test_finished_and_abandoned_games_are_kept_but_not_resumed(home):
 
 def test_a_rematch_gets_its_own_file(home):
     sitting = Sitting(home, "a1 b1 a2", size=2)
-    sitting.table.rematch()
-    sitting.table.play(parse_move("b2"))
+    sitting.handle.rematch()
+    sitting.handle.play(parse_move("b2"))
     sitting.end()
     assert len(saved_games(home)) == 2
 
@@ -88,7 +88,7 @@ def test_a_game_open_elsewhere_goes_on_in_a_copy(home):
             library.delete(library.games()[0])
         resumed, _ = library.resume_latest()
         copy = Sitting(home, "b2", resumed.record, resumed.path)
-        copy.table.resign()
+        copy.handle.resign()
         copy.end()
         other.communicate("\n")
     assert path.read_bytes() == before and len(saved_games(home)) == 2
@@ -116,11 +116,11 @@ def test_a_full_disk_warns_once_keeps_the_old_file_and_recovers(home, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         for name in ("b2", "c3"):
-            sitting.table.play(parse_move(name))
+            sitting.handle.play(parse_move(name))
             sitting.writer.flush()
     assert len(sitting.warnings) == 1 and "no space" in sitting.warnings[0]
     assert read_game(sitting.autosave.path.read_bytes()).current.state.moves_played == 1
-    sitting.table.play(parse_move("d4"))
+    sitting.handle.play(parse_move("d4"))
     assert read_game(sitting.end().read_bytes()).current.state.moves_played == 4
     assert not list(home.glob("games/*.part"))
 

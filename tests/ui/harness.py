@@ -4,16 +4,16 @@ import asyncio
 import time
 from contextlib import asynccontextmanager, closing
 
+from hex_tui.ui.look import Look
+from hex_tui.ui.textual_internals import InputDecoder
 from rich.cells import set_cell_size
 
-from hex_tui.desk import Desk
 from hex_tui.engine import Cell
 from hex_tui.play.options import GameOptions
+from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
 from hex_tui.ui import errands
 from hex_tui.ui.app import HexApp
-from hex_tui.ui.look import Look
-from hex_tui.ui.textual_internals import InputDecoder
 
 ESCAPE, UP, DOWN, RIGHT, LEFT = "\x1b[27u", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 
@@ -23,8 +23,8 @@ def typed(moves):
 
 
 class Player:
-    def __init__(self, pilot, desk):
-        self.pilot, self.app, self.desk = pilot, pilot.app, desk
+    def __init__(self, pilot, services):
+        self.pilot, self.app, self.services = pilot, pilot.app, services
 
     @property
     def screen(self):
@@ -84,14 +84,16 @@ class Player:
 
 @asynccontextmanager
 async def running(start, terminal=(80, 24), look=None):
-    with closing(Desk(data_folder())) as desk:
-        app = HexApp(lambda app: start(app, desk), look or Look())
+    with closing(LocalServices(data_folder())) as services:
+        app = HexApp(lambda app: start(app, services), look or Look())
         async with app.run_test(size=terminal) as pilot:
-            player = Player(pilot, desk)
+            player = Player(pilot, services)
             await player.type("\0")
             yield player
 
 
 def game(terminal=(80, 24), look=None, **options):
     record = GameOptions(**options).start()
-    return running(lambda app, desk: errands.open_game(app, desk, record, None, ""), terminal, look)
+    return running(
+        lambda app, services: errands.open_game(app, services, record, None, ""), terminal, look
+    )

@@ -1,13 +1,13 @@
 import random
 
 import pytest
+from hex_tui.ui.look import Depth, Look
+from hex_tui.ui.screens.swap import SwapPrompt
 from rich.cells import cell_len
 from textual.geometry import Region
 
 from hex_tui.engine import VARIANTS, Cell, Colour, Seat, new_game
 from hex_tui.records.tree import TimeControl
-from hex_tui.ui.look import Depth, Look
-from hex_tui.ui.screens.swap import SwapPrompt
 from tests.helpers import cells, random_game, saved_games
 from tests.play.test_match import ScriptedPlayer
 from tests.ui.harness import DOWN, ESCAPE, LEFT, RIGHT, UP, game, typed
@@ -204,7 +204,7 @@ async def test_the_computer_replies_undo_returns_to_my_turn_and_a_hint_comes():
 
 async def test_a_dead_worker_is_reported_and_the_game_goes_on():
     async with game(size=5, swap=False, controllers=("human", "computer:1")) as player:
-        player.desk.pool.workers[0].process.kill()
+        player.services.pool.workers[0].process.kill()
         await player.type(typed("a1"))
         await player.see("died")
         await player.type("y")
@@ -217,7 +217,7 @@ async def test_random_input_never_crashes_any_screen(seed):
     keys = [*"hjkl \r\r\rurxymnptczbvgwsLP?/#[]<>3dC", ESCAPE, ESCAPE, UP, DOWN, LEFT, RIGHT]
     terminal = [(80, 24), (24, 8), (50, 30), (100, 12)][seed]
     async with game(terminal, Look(Depth(seed)), size=4) as player:
-        player.desk.player = lambda _: ScriptedPlayer()
+        player.services.player = lambda _: ScriptedPlayer()
         for _ in range(250):
             if chance.random() < 0.1:
                 await player.mouse(chance.randrange(terminal[0]), chance.randrange(terminal[1] - 2))

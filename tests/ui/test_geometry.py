@@ -1,4 +1,6 @@
 import pytest
+from hex_tui.ui.look import Depth, Look
+from hex_tui.ui.widgets.status import status_needs
 from hypothesis import given
 from hypothesis import strategies as st
 from textual.geometry import Region
@@ -7,8 +9,6 @@ from hex_tui.engine import new_game
 from hex_tui.engine.board import hexagon, rhombus
 from hex_tui.ui.board.geometry import Geometry, Kind
 from hex_tui.ui.board.layout import FILLED, LATTICES, ROWS, WIDE_ROWS, Needs, lay_out
-from hex_tui.ui.look import Depth, Look
-from hex_tui.ui.widgets.status import status_needs
 
 SCALES = (*FILLED, *LATTICES, WIDE_ROWS, ROWS)
 boards = st.builds(rhombus, st.integers(2, 13), st.integers(2, 13)) | st.builds(

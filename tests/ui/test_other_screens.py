@@ -14,7 +14,7 @@ STUDY = "(;GM[11]SZ[11];B[c2];W[f6]C[[bold\\]Good \x1b[31mmove](;B[g7];W[h8])(;B
 
 def review(text, terminal=(80, 24)):
     games = list(read_games(text))
-    return running(lambda app, desk: errands.open_games(app, desk, games), terminal)
+    return running(lambda app, services: errands.open_games(app, services, games), terminal)
 
 
 async def test_stepping_jumping_and_clicking_a_move():
@@ -42,7 +42,7 @@ async def test_variations_do_not_lose_the_main_line():
 async def test_playing_on_from_a_position(home):
     async with review(STUDY) as player:
         await player.type(LEFT + LEFT + "p\r" + typed("d4"))
-        player.desk.writer.flush()
+        player.services.writer.flush()
         (path,) = saved_games(home)
         assert read_game(path.read_bytes()).current.state.stones(Colour.RED) == cells("c2 d4")
 
@@ -72,7 +72,7 @@ async def test_the_library_reads_only_what_it_shows(home, monkeypatch):
         await player.type("d\r" + "dy")
         assert len(saved_games(home)) == 299
         await player.type("\r" + typed("c3"))
-        player.desk.writer.flush()
+        player.services.writer.flush()
         assert player.state.moves_played == 3 and len(saved_games(home)) == 299
 
 
@@ -136,6 +136,6 @@ async def test_every_lesson_can_be_finished_and_its_text_fits():
                     await player.type("u" + typed(str(step.state.legal_moves()[0])))
             assert screen.attempt.done
             await player.type("\r")
-        assert len(player.desk.progress.done("lessons")) == len(screen.course.units)
+        assert len(player.services.progress.done("lessons")) == len(screen.course.units)
         await player.type(ESCAPE)
         assert "Red to move" in player.text

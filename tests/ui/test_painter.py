@@ -1,14 +1,13 @@
 import pyte
 import pytest
+from hex_tui.ui.look import Depth, colour_depth
+from hex_tui.ui.painter import Painter
+from hex_tui.ui.textual_internals import InputDecoder
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
-
-from hex_tui.ui.look import Depth, colour_depth
-from hex_tui.ui.painter import Painter
-from hex_tui.ui.textual_internals import InputDecoder
 
 STYLES = [None, Style(color="#ff5f5f", bold=True), Style(bgcolor="#123456"), Style(reverse=True)]
 segments = st.builds(

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-
 from hex_tui.ui.look import Depth, Look
+
 from tests.ui.harness import game, typed
 
 OPENING = typed("c2") + "n" + typed("e7 g4 g7 f6 d5") + "j"

@@ -1,1 +1,1 @@
-"""Where cells lie on the screen and how they are drawn. No Textual here."""
+"""The board: where cells lie, how they look, the widget, and the panels around it."""

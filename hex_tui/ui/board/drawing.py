@@ -1,78 +1,96 @@
-"""Inks a geometry's lines with a scene, and knows which lines a new scene changes."""
+"""Inks a geometry's lines with a scene, and knows which cells a new scene changes."""
 
+from functools import cache
 from itertools import groupby
+from operator import itemgetter
+
+from rich.segment import Segment
+from rich.style import Style
 
 from hex_tui.engine import Cell
-from hex_tui.ui.board.faces import Face, Scene, face_of
-from hex_tui.ui.board.geometry import Geometry, Kind, Slot
-from hex_tui.ui.palettes import Ink, Palette
-from hex_tui.ui.spans import Line, Span
+from hex_tui.ui.board.cell_styles import CellStyle, CellStyler, Ink, Scene
+from hex_tui.ui.board.geometry import SLAB, Area, Geometry, Role, Slot
 
-_BLANK = (" ", Ink())
+# The thin line nearest to where each eighth block ends.
+_SEAM_LINES = dict(zip("▁▂▃▄▅▆▇", "▁▁───▔▔"))
+_SIDE_LABEL = "#e4e4e4"
+
+
+@cache
+def _style(ink: Ink) -> Style:
+    return Style(color=ink.colour, bgcolor=ink.fill) + Style.parse(ink.attributes or "none")
 
 
 class Drawing:
-    def __init__(self, geometry: Geometry, palette: Palette) -> None:
-        self.geometry = geometry
-        self.palette = palette
+    def __init__(self, geometry: Geometry, styler: CellStyler) -> None:
+        self.geometry, self.styler = geometry, styler
         self._scene: Scene | None = None
-        self._faces: dict[Cell, Face] = {}
+        self._styles: dict[Cell, CellStyle] = {}
 
-    def update(self, scene: Scene) -> set[int]:
-        """Take a new scene, and return the lines that must be drawn again."""
-        old, self._scene, geometry = self._scene, scene, self.geometry
-        stale = set() if old else set(range(geometry.height))
+    def update(self, scene: Scene) -> list[Cell]:
+        """Take a new scene, and return the cells that must be drawn again."""
+        old, self._scene, changed = self._scene, scene, []
         for cell in self._suspects(old, scene):
-            face = face_of(cell, scene, self.palette, geometry.scale)
-            if face != self._faces.get(cell):
-                self._faces[cell] = face
-                stale.update(geometry.lines_of(cell))
-        return stale
+            style = self.styler.style(cell, scene)
+            if style != self._styles.get(cell):
+                self._styles[cell] = style
+                changed.append(cell)
+        return changed
 
     def _suspects(self, old: Scene | None, new: Scene) -> set[Cell]:
-        """The cells whose face may differ, so that a move costs the same on any board."""
+        """The cells whose style may differ, so that a move costs the same on any board."""
         board = self.geometry.board
-        if old is None or old.state.rules != new.state.rules:
+        if old is None or (old.state.rules, old.state.outcome) != (
+            new.state.rules,
+            new.state.outcome,
+        ):
             return set(board.cells)
-        cells = {old.cursor, new.cursor, old.hover, new.hover, *old.notes, *new.notes}
+        cells = {old.cursor, new.cursor, *old.sparkling, *new.sparkling}
+        if old.notes is not new.notes:
+            cells.update(old.notes, new.notes)
         if old.state is not new.state:
             for before, after in zip(old.state.masks, new.state.masks):
                 cells.update(board.cells_in(before ^ after))
             for state in (old.state, new.state):
                 cells.update((state.last_cell, *(cell for cell, _ in state.marks)))
-                cells.update(state.outcome.chain if state.outcome else ())
         return {cell for cell in cells if cell is not None and cell in board}
 
-    def line(self, y: int, left: int, width: int) -> Line:
-        geometry = self.geometry
-        glyphs = [_BLANK] * (geometry.width + 2)
-        for x, slot in geometry.lines[y].items():
+    def line(self, y: int, left: int, width: int) -> list[Segment]:
+        geometry, cursor = self.geometry, self._scene.cursor if self._scene else None
+        blank = (" ", Ink(None, self.styler.palette.background))
+        glyphs = [blank] * (max(geometry.width, left + width) + 2)
+        for x, slot in geometry.lines[y].items() if y < geometry.height else ():
             glyphs[x] = self._glyph(slot)
-        cells = geometry.cells_on_line.get(y, [])
         # Neighbours can share a column for their brackets, and the cursor's must show.
-        cursor = self._scene.cursor if self._scene else None
-        for cell in sorted(cells, key=lambda cell: cell == cursor):
-            x = geometry.centre(cell)[0]
-            for offset, character, ink in self._faces[cell].glyphs:
-                glyphs[x + offset] = (character, ink)
-        runs = groupby(glyphs[left : left + width], key=lambda glyph: glyph[1])
-        return [Span("".join([glyph[0] for glyph in run]), ink) for ink, run in runs]
+        for cell in sorted(geometry.cells_on_line.get(y, ()), key=lambda cell: cell == cursor):
+            if marks := self._styles[cell].glyphs:
+                x = geometry.centre(cell)[0]
+                for offset, character, ink in marks:
+                    glyphs[x + offset] = (character, ink)
+        runs = groupby(glyphs[left : left + width], key=itemgetter(1))
+        return [Segment("".join([glyph[0] for glyph in run]), _style(ink)) for ink, run in runs]
 
     def _glyph(self, slot: Slot) -> tuple[str, Ink]:
-        if slot.is_block:
-            return slot.character, Ink(self._fill(slot.other), self._fill(slot.area))
-        filled = self.geometry.scale.kind is Kind.FILLED
-        if slot.side is not None:
-            ink = self.palette.player(slot.side)._replace(bold=slot.is_label)
-            return slot.character, ink.on(self._fill(slot.area)) if filled else ink
-        if filled:
-            return slot.character, Ink(None, self._fill(slot.area))
-        body = self._faces[slot.area].body if slot.area else self.palette.faint
-        return slot.character, body if body.fill or body.reverse else self.palette.faint
+        character, back, front, role, _ = slot
+        palette = self.styler.palette
+        if role is Role.STROKE or role is Role.LABEL:
+            if isinstance(back, Cell):
+                return character, self._styles[back].body
+            if back is not None:
+                return character, Ink(_SIDE_LABEL, self._fill(back))
+            colour = palette.faint if front is None else palette.teams[front].text  # type: ignore[index]
+            return character, Ink(colour, palette.background, "bold" if role is Role.LABEL else "")
+        fill = self._fill(back)
+        if character == " " and role is Role.BLOCK:
+            return character, Ink(None, fill)
+        colour = self._fill(front)
+        if colour == fill and isinstance(back, Cell) and (style := self._styles.get(back)):
+            if style.outline:
+                return _SEAM_LINES.get(character, "▏"), Ink(style.outline, fill)
+        return character, Ink(None if role is Role.WALL else colour, fill)
 
-    def _fill(self, area: Cell | None) -> str | None:
-        if area is None:
-            return self.palette.background
-        if face := self._faces.get(area):
-            return face.body.fill
-        return self.palette.teams[self.geometry.board.side_beyond(area) or 0].border
+    def _fill(self, area: Area) -> str | None:
+        palette = self.styler.palette
+        if isinstance(area, Cell):
+            return palette.empty[0] if area is SLAB else self._styles[area].body.fill
+        return palette.background if area is None else palette.teams[area].side

@@ -1,127 +1,163 @@
-"""Chooses the largest drawing that fits, and finds room for the panel and the messages."""
+"""Chooses the largest drawing that fits, and says what room it leaves."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from textual.geometry import Region, Size
+
 from hex_tui.engine import Board
-from hex_tui.ui.board.geometry import Geometry, Kind, Scale, geometry_for
-from hex_tui.ui.look import Look
+from hex_tui.terminal.capabilities import Capabilities
+from hex_tui.ui.board.geometry import Geometry, Kind, Scale, Viewpoint
+from hex_tui.ui.board.outlined import HoneycombGeometry, RowsGeometry
+from hex_tui.ui.board.solid import FilledGeometry, SlabGeometry
+from hex_tui.ui.display import DisplaySettings
 
-MIN_WIDTH, MIN_HEIGHT = 24, 8
-BRIEF_PANEL_LINES = 2
+SMALLEST = Size(24, 8)
+# What a footer needs, if it has to squeeze in under the board's slant.
+_SHORT_FOOTER = 20
 
-FILLED = tuple(
-    Scale(Kind.FILLED, *pitch) for pitch in ((14, 6), (10, 4), (8, 3), (6, 3), (6, 2), (4, 2))
+FILLED = (
+    *(Scale(Kind.FILLED, 2 * height, height) for height in (5, 4, 3, 2)),
+    Scale(Kind.FILLED, 4, 2, tight=True),
 )
-LATTICES = tuple(Scale(Kind.LATTICE, 2 * height, height) for height in (4, 3, 2))
-WIDE_ROWS, ROWS = Scale(Kind.ROWS, 4, 1), Scale(Kind.ROWS, 2, 1)
-
-
-class Box(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
+HONEYCOMBS = tuple(Scale(Kind.HONEYCOMB, 2 * height, height) for height in (4, 3, 2))
+_GEOMETRIES = {
+    Kind.FILLED: FilledGeometry,
+    Kind.SLAB: SlabGeometry,
+    Kind.HONEYCOMB: HoneycombGeometry,
+    Kind.ROWS: RowsGeometry,
+}
 
 
 class Needs(NamedTuple):
-    """The least that a screen's panel can do with. `wide_cells` asks for three columns a cell."""
+    """The least that a screen's panels can do with, and the width that they would like."""
 
-    width: int
-    height: int
+    width: int = 19
+    height: int = 9
+    preferred_width: int = 34
+    # Three characters must fit on a cell.
     wide_cells: bool = False
 
 
-class Layout(NamedTuple):
-    """`board` is smaller than the geometry when the view has to follow the cursor."""
+class Plan(NamedTuple):
+    """For a board that leans right. `board` is smaller than the geometry if it has to scroll.
+
+    The panels lie within `panels`, less whatever the board takes of it.
+    """
 
     geometry: Geometry
-    board: Box
-    panel: Box
-    messages: Box
+    board: Region
+    panels: Region
+    footer: Region
+
+    def beside(self, top: int, height: int) -> Region:
+        """The widest free place on these lines."""
+        x = self.panels.x
+        if self.board.overlaps(self.panels):
+            spans = self._spans(top, height)
+            gap = 2 if self.panels.right > 90 else 1
+            x = max([x, *(self.board.x + end + gap for _, end in spans)])
+        return Region(x, top, max(0, self.panels.right - x), height)
+
+    def corner(self, bottom: int, height: int) -> Region:
+        """The free place under the board's slant."""
+        spans = self._spans(bottom - height, height)
+        is_whole = self.board.size == (self.geometry.width, self.geometry.height)
+        if not spans or not is_whole or self.panels.y >= self.board.bottom:
+            return Region()
+        right = self.board.x + min(start for start, _ in spans) - 1
+        left = max(0, min(self.board.x, right - self.panels.width))
+        return Region(left, bottom - height, max(0, right - left), height)
+
+    def _spans(self, top: int, height: int) -> list[tuple[int, int]]:
+        first = top - self.board.y
+        return self.geometry.outline[max(0, first) : max(0, first + height)]
 
 
-def _scales(look: Look, needs: Needs) -> Iterator[Scale]:
-    if look.drawing == "filled" and look.can_fill:
-        yield from FILLED
-    if look.drawing != "compact":
-        yield from LATTICES
-    yield WIDE_ROWS if needs.wide_cells else ROWS
+@lru_cache(maxsize=64)
+def geometry_for(board: Board, scale: Scale, viewpoint: Viewpoint) -> Geometry:
+    return _GEOMETRIES[scale.kind](board, scale, viewpoint)
 
 
-def lay_out(board: Board, look: Look, needs: Needs, width: int, height: int) -> Layout | None:
-    """None when the terminal is too small to play in."""
-    if width < MIN_WIDTH or height < MIN_HEIGHT:
-        return None
-    for scale in _scales(look, needs):
-        across, down = (board.rows, board.columns) if look.turned else (board.columns, board.rows)
+def _scales(settings: DisplaySettings, terminal: Capabilities, wide_cells: bool) -> list[Scale]:
+    is_solid = terminal.can_fill and settings.drawing != "lines"
+    hexagons = () if settings.drawing == "compact" else FILLED if is_solid else HONEYCOMBS
+    return [*hexagons, Scale(Kind.SLAB if is_solid else Kind.ROWS, 4 if wide_cells else 2, 1)]
+
+
+def geometries(
+    board: Board, settings: DisplaySettings, terminal: Capabilities, wide_cells: bool, size: Size
+) -> Iterator[Geometry]:
+    """Those that fit, largest first, and then the smallest whether it fits or not."""
+    viewpoint = Viewpoint(settings.turned, settings.flipped, settings.coordinates)
+    across, down = (board.rows, board.columns) if settings.turned else (board.columns, board.rows)
+    *scales, smallest = _scales(settings, terminal, wide_cells)
+    for scale in scales:
+        # Estimated first, since making a geometry takes a few milliseconds.
+        margin = 3 if scale.kind is Kind.FILLED and not scale.tight else 1
         least_width = (across + (down - 1) // 2 - board.cut) * scale.width
-        border = 3 if scale.kind is Kind.FILLED else 0
-        if down * scale.height + border < height and least_width < width:
-            layout = _fit(geometry_for(board, scale, look.turned), needs, width, height)
-            if layout:
-                return layout
-    return _follow_cursor(geometry_for(board, scale, look.turned), needs, width, height)
+        if down * scale.height + margin <= size.height and least_width < size.width:
+            geometry = geometry_for(board, scale, viewpoint)
+            if geometry.width <= size.width and geometry.height <= size.height:
+                yield geometry
+    yield geometry_for(board, smallest, viewpoint)
 
 
-def _fit(geometry: Geometry, needs: Needs, width: int, height: int) -> Layout | None:
-    if geometry.width > width or geometry.height > height:
+@lru_cache(maxsize=64)
+def plan_for(
+    board: Board, settings: DisplaySettings, terminal: Capabilities, needs: Needs, size: Size
+) -> Plan:
+    for geometry in geometries(board, settings, terminal, needs.wide_cells, size):
+        if plan := _beside(geometry, needs, size) or _below(geometry, needs, size):
+            return plan
+    return _scrolling(geometry, needs, size)
+
+
+def _beside(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
+    """The panels go at the top right, tucked into the corner that the slant leaves if need be."""
+    room, footer = size.height - 1, Region(0, size.height - 1, size.width, 1)
+    if (
+        geometry.height == size.height
+        and (geometry.scale.tight or geometry.scale.kind is not Kind.FILLED)
+        and geometry.scale.width <= 4
+    ):
+        room, footer = size.height, footer.crop_size((geometry.outline[-1][0] - 1, 1))
+    taken = max(end for _, end in geometry.outline[: needs.height])
+    if (
+        max(geometry.height, needs.height) > room
+        or max(geometry.width, taken + 1 + needs.width) > size.width
+        or footer.width < _SHORT_FOOTER
+    ):
         return None
-    footer = min(2, height - max(geometry.height, needs.height))
-    room = height - footer
-    if footer < (1 if geometry.scale.kind is Kind.FILLED else 0):
+    margin = 1 if size.width > 90 and geometry.width + 2 <= size.width else 0
+    total = min(size.width - 2 * margin, geometry.width + 3 + needs.preferred_width)
+    tall = min(room, max(geometry.height, 2 * needs.height, 30))
+    left, top = (size.width - total) // 2, (room - tall) // 2
+    width = min(needs.preferred_width, total)
+    drop = (tall - geometry.height) // 2 if total - width > geometry.width else 0
+    board = Region(left, top + drop, geometry.width, geometry.height)
+    return Plan(geometry, board, Region(left + total - width, top, width, tall), footer)
+
+
+def _below(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
+    spare = size.height - 1 - geometry.height
+    least = min(needs.height, 4) if geometry.scale.height == 1 else needs.height
+    if geometry.width > size.width or spare < least:
         return None
-    placed = _beside(geometry, needs, width, room) or _below(geometry, needs, width, room)
-    if placed is None:
-        return None
-    board, panel = placed
-    messages = Box(0, room, width, footer) if footer else _lower_corner(geometry, board)
-    return Layout(geometry, board, panel, messages) if messages else None
+    board = Region((size.width - geometry.width) // 2, 0, geometry.width, geometry.height)
+    width = min(size.width, max(44, geometry.width))
+    panels = Region((size.width - width) // 2, geometry.height, width, spare)
+    return Plan(geometry, board, panels, Region(0, size.height - 1, size.width, 1))
 
 
-def _beside(geometry: Geometry, needs: Needs, width: int, room: int) -> tuple[Box, Box] | None:
-    """The panel goes at the top right, tucked into the corner that the skew leaves if need be."""
-    ends = [max(line, default=0) + 1 for line in geometry.lines]
-    tall = min(room, max(geometry.height, needs.height, 18))
-    for lines in (tall, min(tall, needs.height + 6), needs.height):
-        for extra, gap, margin in ((9, 4, 2), (4, 3, 2), (1, 2, 2), (0, 2, 0), (0, 1, 0)):
-            panel_width = needs.width + extra
-            total = max(geometry.width, max(ends[:lines]) + gap + panel_width)
-            if total + margin <= width:
-                x = total - panel_width
-                free = next((y for y, end in enumerate(ends) if end >= x), tall)
-                left, top = (width - total) // 2, (room - tall) // 2
-                drop = (tall - geometry.height) // 2 if x > geometry.width else 0
-                board = Box(left, top + drop, geometry.width, geometry.height)
-                return board, Box(left + x, top, panel_width, free)
-    return None
-
-
-def _below(geometry: Geometry, needs: Needs, width: int, room: int) -> tuple[Box, Box] | None:
-    spare = room - geometry.height
-    last_resort = geometry.scale.kind is Kind.ROWS and needs.width < MIN_WIDTH
-    if spare < (BRIEF_PANEL_LINES if last_resort else needs.height):
-        return None
-    gap, panel_width = int(spare > needs.height), min(width - 2, max(44, geometry.width))
-    board = Box((width - geometry.width) // 2, 0, geometry.width, geometry.height)
-    return board, Box((width - panel_width) // 2, geometry.height + gap, panel_width, spare - gap)
-
-
-def _lower_corner(geometry: Geometry, board: Box) -> Box | None:
-    """With no line to spare for a footer, messages go under the skew."""
-    lines = 6
-    width = board.x + min(min(line) for line in geometry.lines[-lines:]) - 1
-    return Box(0, board.y + geometry.height - lines, width, lines) if width >= 14 else None
-
-
-def _follow_cursor(geometry: Geometry, needs: Needs, width: int, height: int) -> Layout:
-    room = height - 1
-    if width >= needs.width + 30 and room >= needs.height:
-        view = (width - needs.width - 1, room)
-        panel = Box(view[0] + 1, 0, needs.width, room)
+def _scrolling(geometry: Geometry, needs: Needs, size: Size) -> Plan:
+    width, room = size.width, size.height - 1
+    if width >= needs.width + 32:
+        view = Size(width - needs.width - 3, room)
+        panels = Region(view.width + 1, 0, needs.width + 2, room)
     else:
-        lines = BRIEF_PANEL_LINES if needs.width < MIN_WIDTH else room // 2
-        view = (width, room - lines)
-        panel = Box(1, view[1], width - 1, lines)
-    board = Box(0, 0, min(view[0], geometry.width), min(view[1], geometry.height))
-    return Layout(geometry, board, panel, Box(0, room, width, 1))
+        view = Size(width, room - min(needs.height, room // 2 if needs.width > 24 else room // 3))
+        panels = Region(0, view.height, width, room - view.height)
+    board = Region(0, 0, min(view.width, geometry.width), min(view.height, geometry.height))
+    return Plan(geometry, board, panels, Region(0, room, width, 1))

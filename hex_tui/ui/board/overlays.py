@@ -1,10 +1,12 @@
 """Notes to write on the board."""
 
-from hex_tui.ai.reports import Analysis, percent
+from collections.abc import Sequence
+
+from hex_tui.ai.reports import Candidate, percent
 from hex_tui.engine import Cell, GameState
 from hex_tui.engine.links import intrusions, links
 from hex_tui.records.tree import Node, Special
-from hex_tui.ui.board.faces import Note
+from hex_tui.ui.board.cell_styles import Emphasis, Note
 
 LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
 
@@ -20,7 +22,8 @@ def link_notes(state: GameState) -> dict[Cell, Note]:
             )
             notes[gap] = Note("+") if shared else Note(letter, link.colour)
     for link in intrusions(state):
-        notes.update(dict.fromkeys(link.gaps, Note("!", link.colour, len(link.gaps) == 1)))
+        emphasis = Emphasis.URGENT if len(link.gaps) == 1 else Emphasis.PLAIN
+        notes.update(dict.fromkeys(link.gaps, Note("!", link.colour, emphasis)))
     return notes
 
 
@@ -32,7 +35,7 @@ def intrusion_warning(state: GameState) -> str:
     return ""
 
 
-def number_notes(node: Node) -> dict[Cell, Note]:
+def number_notes(node: Node, with_letters: bool) -> dict[Cell, Note]:
     numbers: dict[Cell, int] = {}
     for step in node.path():
         for cell, _ in step.setup.changes if step.setup else ():
@@ -41,14 +44,24 @@ def number_notes(node: Node) -> dict[Cell, Note]:
         if is_stone and step.state.last_cell:
             numbers[step.state.last_cell] = step.state.moves_played
     stones = ((cell, node.state.stone_at(cell), number) for cell, number in numbers.items())
-    return {cell: Note(f"{stone.letter}{n}"[-3:]) for cell, stone, n in stones if stone is not None}
+    return {
+        cell: Note(f"{stone.letter if with_letters else ''}{number}"[-3:])
+        for cell, stone, number in stones
+        if stone is not None
+    }
 
 
-def candidate_notes(analysis: Analysis) -> dict[Cell, Note]:
+def chance_text(candidate: Candidate) -> str:
+    if candidate.proved:
+        return "win" if candidate.chance else "x"
+    return percent(candidate.chance).removesuffix("%")
+
+
+def candidate_notes(candidates: Sequence[Candidate]) -> dict[Cell, Note]:
     notes = {}
-    for rank, candidate in enumerate(analysis.candidates):
-        is_proved = analysis.proved is not None and rank == 0
-        text = ("win" if candidate.chance else "x") if is_proved else percent(candidate.chance)
+    for rank, candidate in enumerate(candidates):
+        is_fair = candidates[0].chance - candidate.chance < 0.1
+        emphasis = Emphasis.BEST if rank == 0 else Emphasis.FAIR if is_fair else Emphasis.POOR
         if candidate.cell:
-            notes[candidate.cell] = Note(text, urgent=rank == 0)
+            notes[candidate.cell] = Note(chance_text(candidate), emphasis=emphasis)
     return notes

@@ -1,1 +1,1 @@
-"""Screens and dialogs."""
+"""The screens. None imports another: each posts a message, and the app navigates."""

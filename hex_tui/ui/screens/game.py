@@ -1,205 +1,369 @@
-"""A live game, seen from one table. It cannot tell who or what holds the other seats."""
+"""A live game. What may be done in it comes from the participant that the screen is handed."""
 
-from collections import deque
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
 from textual.timer import Timer
 
-from hex_tui.engine import SWAP, Cell, Concede, GameState, Move, Swap, parse_move
+from hex_tui.engine import SWAP, Cell, Concede, Move
 from hex_tui.play import words
-from hex_tui.play.table import Table
-from hex_tui.play.view import Change, Request, View
+from hex_tui.play.bot import PlayerFailed
+from hex_tui.play.participant import HINT_SECONDS, Participant
+from hex_tui.play.view import Change, View
+from hex_tui.records.tree import Record
+from hex_tui.text import sentence
+from hex_tui.ui.board.cell_styles import Emphasis, Note
+from hex_tui.ui.board.geometry import Kind
 from hex_tui.ui.board.layout import Needs
-from hex_tui.ui.commands import Command
-from hex_tui.ui.screens.board_screen import BoardScreen
-from hex_tui.ui.screens.dialog import Dialog, Question
-from hex_tui.ui.screens.swap import SwapPrompt
-from hex_tui.ui.spans import Action
-from hex_tui.ui.widgets.status import StatusPanel, status_needs
+from hex_tui.ui.board.view import BoardView
+from hex_tui.ui.board_screen import HELP, NAME_A_CELL, VIEW_BINDINGS, BoardScreen
+from hex_tui.ui.navigation import OpenPasted, StudyGame
+from hex_tui.ui.widgets.game_status import game_status, legend, standing_of
+from hex_tui.ui.widgets.move_list import MoveList
+from hex_tui.ui.widgets.panels import Panel
+from hex_tui.ui.widgets.player_card import PlayerCard
+
+if TYPE_CHECKING:
+    from hex_tui.ai.pool import Pool
 
 
 class GameScreen(BoardScreen):
-    """Subclasses add what their surroundings offer, through `extra_commands` and `leave`."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        NAME_A_CELL,
+        Binding("m", "rematch", "Rematch", tooltip="Rematch"),
+        Binding("o", "play_it_out", "Play it out", tooltip="Play out a resigned game"),
+        Binding("u", "undo", "Undo", tooltip="Undo"),
+        Binding("r", "redo", show=False, tooltip="Redo"),
+        Binding("p", "pause", "Pause", tooltip="Pause or resume"),
+        Binding("i", "hint", "Hint", tooltip="Hint"),
+        Binding("b", "links", show=False, tooltip="Show bridges and edge links"),
+        Binding("a", "study(True)", "Analyse", tooltip="Analyse this game"),
+        Binding("v", "study", "Review", tooltip="Review this game"),
+        Binding("n", "app.new_game", "New", tooltip="New game"),
+        Binding("x", "resign", "Resign", tooltip="Resign"),
+        Binding("J", "app.rejoin", "Rejoin", tooltip="Get your seat back"),
+        Binding("g", "app.my_games", show=False, tooltip="My games"),
+        Binding("s", "app.save_copy", show=False, tooltip="Save a copy as SGF"),
+        Binding("w", "app.link", show=False, tooltip="Copy the HexWorld link"),
+        Binding("L", "app.learn", show=False, tooltip="Learn"),
+        Binding("P", "app.puzzles", show=False, tooltip="Puzzles"),
+        *VIEW_BINDINGS,
+        Binding("escape", "app.menu", "Menu", tooltip="Menu"),
+        HELP,
+        Binding("q", "leave", "Quit", tooltip="Leave"),
+    ]
 
-    leave_hint = "quit"
+    @dataclass
+    class Changed(Message, bubble=False):
+        view: View
 
-    def __init__(self, table: Table) -> None:
-        self.status = StatusPanel()
-        state = table.view.state
-        super().__init__(self.status, state.last_cell or state.board.centre)
-        self.table = table
-        self._unseen: deque[View] = deque()
-        self._news = ""
-        self._prompt: Dialog | None = None
-        self._prompted_for: tuple[int, Request | None] | None = None
-        self._swap_offered_at: int | None = None
+    def __init__(self, me: Participant, pool: Callable[[], "Pool"], news: str = "") -> None:
+        # What is shown, which trails the match until each change is saved.
+        self.me, self.view, self._pool = me, me.view, pool
+        state = me.view.state
+        needs = Needs(height=3 + 3 * len(state.seating), wide_cells=bool(state.rules.weights))
+        super().__init__(BoardView(state), needs)
+        self._cards = [PlayerCard(colour) for colour in state.rules.colours]
+        self._status, self._moves = Panel(id="status"), MoveList()
+        self._legend = Panel("Heavy cells", id="legend", classes="corner")
+        self._legend.show(legend(me.view))
+        # Unlike a message, news outlasts moves of the cursor and a quick reply.
+        self._news, self._news_is_loud = news, False
+        self._hint: dict[Cell, Note] = {}
+        self._hint_words = self._failure = ""
+        self._shows_links = False
+        self._prompt: Screen[Any] | None = None
+        self._played_on_at: int | None = None
         self._tick: Timer | None = None
-        self._unsubscribe = table.match.subscribe(self._hear)
+        # A change may come from another app in this process, so only post to ourselves.
+        self._unsubscribe = me.match.subscribe(lambda view: self.post_message(self.Changed(view)))
+        if me.owns_session:
+            me.session.on_failure = self._note_failure
 
     @property
-    def state(self) -> GameState:
-        return self.table.view.state
+    def record(self) -> Record:
+        return self.me.match.record
 
-    def needs(self) -> Needs:
-        return status_needs(self.state)
+    def panels(self) -> ComposeResult:
+        yield from (*self._cards, self._status, self.message_panel, self._legend, self._moves)
 
-    def extra_commands(self) -> list[Command]:
-        return []
+    async def on_mount(self) -> None:
+        await self._show_result()
 
-    def leave(self) -> None:
-        self.close()
-
-    def commands(self) -> list[Command]:
-        table, view = self.table, self.table.view
-        over, seated = view.state.outcome is not None, bool(table.seats)
-        playing = seated and not over
-        can_pause = table.has_a_say and not over and (view.clocks or view.paused or not seated)
-        pause = "resume" if view.paused else "pause"
-        return [
-            *self.cursor_commands(shown=playing),
-            Command(
-                ("m",), table.rematch, "rematch" * (over and table.has_a_say), "rematch, at the end"
-            ),
-            Command(("u",), table.undo, "undo" * seated, "undo"),
-            Command(("r",), table.redo, help="redo"),
-            Command(("x",), self._ask_resign, help="resign"),
-            Command(("p",), table.toggle_pause, pause * bool(can_pause), "pause clocks"),
-            *self.extra_commands(),
-            *self.view_commands(),
-            Command(("?", "f1"), self.show_help, "help", "this help"),
-            Command(("q",), self.leave, self.leave_hint, self.leave_hint),
-        ]
-
-    def on_mount(self) -> None:
-        self.catch_up()
-
-    def release(self) -> None:
-        super().release()
+    def on_unmount(self) -> None:
         self._unsubscribe()
+        self.me.leave()
 
-    def choose(self, cell: Cell) -> None:
-        self.play(cell)
+    def on_screen_resume(self) -> None:
+        self._ask_what_is_due()
 
-    def play(self, move: Move) -> None:
-        self.table.play(move)
+    def on_screen_suspend(self) -> None:
+        if self.me.owns_session and not self.is_current:
+            self.me.session.pause_clocks()
 
-    def enter_name(self, name: str) -> None:
-        if isinstance(parse_move(name), Swap):
-            self.play(SWAP)
-        else:
-            super().enter_name(name)
+    def on_resize(self) -> None:
+        if self.me.owns_session and self.is_too_small:
+            self.me.session.pause_clocks()
+        self.call_after_refresh(self.redraw)
 
-    def perform(self, action: Action) -> None:
-        self._news = ""
-        super().perform(action)
-        if self._unseen or self.table.must_answer:
-            self.catch_up()
+    def on_paste(self, event: events.Paste) -> None:
+        self.post_message(OpenPasted(event.text))
 
-    def uncovered(self) -> None:
-        self.call_later(self.catch_up)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        me = self.me
+        match action:
+            case "name_cell" | "undo" | "redo" | "resign":
+                return bool(me.seats)
+            case "rematch":
+                return me.has_a_say
+            case "pause":
+                return me.has_a_say and bool(self.view.clocks or self.view.paused or not me.seats)
+            case "hint" | "links":
+                return me.may_use_hints
+            case "play_it_out":
+                return me.has_a_say and me.session.computer_resigned
+            case "study":
+                return me.owns_session
+        return True
 
-    def press(self, key: str) -> None:
-        # A prompt that is due gets the key, however far ahead of the screen it was typed.
-        was_on_top = self.on_top
-        self._prompt_if_due()
-        if was_on_top and not self.on_top:
-            self.host.screens[-1].press(key)
-        else:
-            super().press(key)
+    def applies_now(self, action: str) -> bool:
+        is_over = self.view.state.outcome is not None
+        match action:
+            case "rematch" | "study" | "study(True)":
+                return is_over
+            case "choose" | "hint" | "pause" | "resign":
+                return not is_over and (bool(self.me.seats) or action == "pause")
+            case "app.rejoin":
+                return not self.me.seats and bool(self.view.away)
+        return True
 
-    def draw_panel(self) -> None:
-        pointed = self.hovered or self.cursor
-        self.status.show_game(self.table, pointed, self.palette, self.host.look.turned)
+    # Showing the game
 
-    def standing_message(self) -> str:
-        view = self.table.view
-        if view.request and not self.table.must_answer:
-            waiting = " and ".join(view.names[seat] for seat in sorted(view.request.waiting_for))
-            return f"Asking {waiting} to {view.request.favour.value}…"
-        return words.result(view)
+    async def on_game_screen_changed(self, event: Changed) -> None:
+        await self.me.session.saved()
+        before, self.view = self.view, event.view
+        if self.view.revision != before.revision:
+            self._hint, self._hint_words = {}, ""
+            self.workers.cancel_group(self, "hint")
+        self._announce(before, self.view)
+        with self.app.batch_update():
+            self.redraw()
+            if self.view.state.outcome != before.state.outcome:
+                await self._show_result()
+                self.board.celebrate()
+        self.refresh_bindings()
+        self._ask_what_is_due(before)
 
-    def _hear(self, view: View) -> None:
-        # The change may come from another app in this process, so only post to ourselves.
-        self._unseen.append(view)
-        self.call_later(self._catch_up_if_behind)
-
-    def _catch_up_if_behind(self) -> None:
-        if self._unseen:
-            self.catch_up()
-
-    def catch_up(self) -> None:
-        if self.released:
-            return
-        while self._unseen:
-            self.announce(self._unseen.popleft())
-        self._wind_clock()
-        self.redraw()
-        self._prompt_if_due()
-
-    def announce(self, view: View) -> None:
-        state = view.state
+    def _announce(self, before: View, view: View) -> None:
+        seats, state = self.me.seats, view.state
         if view.change is Change.REFUSED:
-            self.message, self._swap_offered_at = "The request was declined.", None
-        elif view.change is Change.UNDONE:
-            self.message = ""
-        elif view.change is Change.STARTED:
-            self.cursor = state.board.centre
-            self.message = f"Rematch: {view.names[state.seating[0]]} opens. {words.score(view)}"
-        elif state.outcome and view.change is not Change.PRESENCE:
-            self.message = ""
-        elif view.change in (Change.MOVED, Change.REDONE):
-            news = words.swap_news(view) if view.node.action == SWAP else words.departures(view)
-            # News outlasts a quick reply by the next player; a complaint does not.
-            if news or self.message != self._news:
-                self.message = self._news = news
-        layout = self.arrangement
-        scrolls = layout and layout.board[2:] != (layout.geometry.width, layout.geometry.height)
-        if scrolls and view.change is Change.MOVED and state.last_cell:
-            self.cursor = state.last_cell
+            self.say("The request was declined.")
+        elif view.change is Change.PRESENCE:
+            back = [view.names[seat] for seat in sorted(before.away - view.away - seats)]
+            self.say(f"{' and '.join(back)} is back." if back else "")
+        elif view.revision != before.revision:
+            was_ours = before.state.seat_to_move in seats
+            news = words.news(view) if view.change is not Change.UNDONE else ""
+            if news or was_ours or not seats or state.outcome or view.change is Change.UNDONE:
+                self._news, self._news_is_loud = news, bool(news) and view.node.action == SWAP
+            self.say("")
+            if view.change is Change.STARTED:
+                self.board.cursor = state.board.centre
+            elif self.board.scrolls and state.last_cell:
+                self.board.cursor = state.last_cell
+            if state.seat_to_move in seats and not was_ours and self.app.display_settings.bell:
+                self.app.bell()
 
-    def _wind_clock(self) -> None:
-        """Wake when the running clock next shows a different second, and never while idle."""
+    def redraw(self) -> None:
+        view, settings, notes = self.view, self.app.display_settings, self._hint
+        if self._shows_links and not view.state.outcome:
+            from hex_tui.ui.board.overlays import link_notes
+
+            notes = link_notes(view.state) | notes
+        self.board.is_open = view.state.outcome is None and not self.is_too_small
+        self.board.asks_twice = settings.confirm and self.me.my_turn
+        self.board.show(view.state, notes)
+        self._show_cards()
+        self._show_status()
+        line = view.node.path()
+        self._moves.show(line, len(line) - 1)
+        self.message_panel.set_class(self._news_is_loud, "-loud")
+        self.show_message()
+
+    def _show_status(self) -> None:
+        drawing = self.board.drawing
+        is_named = drawing is None or drawing.geometry.scale.kind is Kind.FILLED
+        cursor = None if is_named or not self.board.is_open else self.board.cursor
+        self._status.show(game_status(self.view, self.record, cursor))
+
+    def on_board_view_pointed(self) -> None:
+        self._show_status()
+
+    def _show_cards(self) -> None:
+        """And again when the running clock next shows a different second; never while idle."""
+        clocks, now = self.view.clocks, self.me.match.now()
+        for card in self._cards:
+            card.show(standing_of(card.colour, self.view, self.me, self.app.display_settings))
         if self._tick:
             self._tick.stop()
-            self._tick = None
-        clocks = self.table.view.clocks
-        if clocks and clocks.running is not None:
-            left = clocks.left(self.table.match.now())[clocks.running]
-            self._tick = self.set_timer(left % 1 + 0.002, self._on_tick)
+        if clocks and clocks.running is not None and (left := clocks.left(now)[clocks.running]):
+            self._tick = self.set_timer(left % 1 + 0.002, self._show_cards)
 
-    def _on_tick(self) -> None:
-        self._tick = None
-        self.table.match.check_clock()
-        self.catch_up()
+    async def _show_result(self) -> None:
+        await self.query("ResultCard").remove()
+        self.set_class(self.view.state.outcome is not None, "-over")
+        if self.view.state.outcome:
+            from hex_tui.ui.widgets.result_card import ResultCard
 
-    def _prompt_if_due(self) -> None:
-        """Prompts follow from the view: one opens when it is due, and goes when it is not."""
-        table, view = self.table, self.table.view
-        question = (view.revision, view.request if table.must_answer else None)
-        if self._prompt and not self._prompt.released and self._prompted_for != question:
-            if isinstance(self._prompt, SwapPrompt):
-                self._swap_offered_at = None
-            self._prompt.withdraw()
-        if not self.on_top or self.typed is not None:
+            offers = [
+                ("o", "Play it out", "screen.play_it_out", self.check_action("play_it_out", ())),
+                ("m", "Rematch", "screen.rematch", self.me.has_a_say),
+                ("a", "Analyse", "screen.study(True)", self.me.owns_session),
+                ("w", "Link", "app.link", not self.me.owns_session),
+                ("esc", "Menu", "app.menu", True),
+            ]
+            card = ResultCard(self.view, [offer[:3] for offer in offers if offer[3]])
+            await self.stage.mount(card, before=self._status)
+
+    def standing_message(self) -> Content | str:
+        view, request = self.view, self.view.request
+        if request and not self.me.must_answer:
+            waiting = " and ".join(view.names[seat] for seat in sorted(request.waiting_for))
+            return f"Asking {waiting} to {request.proposal.value}…"
+        warning = ""
+        if self._shows_links:
+            from hex_tui.ui.board.overlays import intrusion_warning
+
+            warning = intrusion_warning(view.state)
+        return self._hint_words or warning or " ".join(filter(None, (self._news, self.me.notice)))
+
+    # Questions follow from the view: one opens when it is due, and goes when it is not
+
+    def _note_failure(self, problem: str) -> None:
+        self._failure = problem
+
+    def _ask_what_is_due(self, before: View | None = None) -> None:
+        view, me = self.view, self.me
+        has_changed = before and (before.revision, before.request) != (view.revision, view.request)
+        if self._prompt and self._prompt.is_active and has_changed:
+            # Popped and not dismissed, so that it gives no answer.
+            self._prompt = None
+            self.app.pop_screen()
+        if (
+            self._prompt
+            or not self.is_active
+            or view is not me.view
+            or self.focused is not self.board
+        ):
             return
-        if view.request and table.must_answer:
-            self._prompt = self._consent_prompt(view.request)
-        elif view.state.can_swap and table.my_turn and self._swap_offered_at != view.revision:
-            self._swap_offered_at = view.revision
-            self._prompt = SwapPrompt(self)
+        if self._failure:
+            text, self._failure = f"{sentence(self._failure)} The game is kept, and paused.", ""
+            self._ask("No move came", text, "Try again", "Not now", me.session.retry)
+        elif view.request and me.must_answer:
+            text = f"{view.names[min(view.request.by)]} asks to {view.request.proposal.value}."
+            yes, no = (lambda: me.answer(True)), (lambda: me.answer(False))
+            self._ask("Do you agree?", text, "Agree", "Decline", yes, no)
+        elif view.state.can_swap and me.my_turn and self._played_on_at != view.revision:
+            from hex_tui.ui.dialogs.swap import SwapPrompt
+
+            self._prompt = SwapPrompt(view, self.board, self._hint_words)
+            self.app.push_screen(self._prompt, self._swap_answered)
+
+    def _ask(
+        self, title: str, text: str, yes: str, no: str,
+        on_yes: Callable[[], object], on_no: Callable[[], object] = lambda: None,
+    ) -> None:  # fmt: skip
+        from hex_tui.ui.dialogs.base import Question
+
+        def answered(agreed: bool | None) -> None:
+            self._prompt = None
+            with self.reporting_errors():
+                on_yes() if agreed else on_no()
+            self._ask_what_is_due()
+
+        self._prompt = Question(title, text, yes, no)
+        self.app.push_screen(self._prompt, answered)
+
+    async def _swap_answered(self, action: str | None) -> None:
+        self._prompt = None
+        if action in (None, "name_cell"):
+            self._played_on_at = self.view.revision
+        if action:
+            await self.run_action(action)
+        if action != "hint" or not self.me.may_use_hints:
+            self._ask_what_is_due()
+
+    # Actions
+
+    def play(self, move: Move) -> None:
+        self.me.play(move, self.view.revision)
+
+    def action_swap(self) -> None:
+        self.play(SWAP)
+
+    def action_undo(self) -> None:
+        self.me.undo()
+
+    def action_redo(self) -> None:
+        self.me.redo()
+
+    def action_rematch(self) -> None:
+        self.me.rematch()
+
+    def action_pause(self) -> None:
+        self.me.toggle_pause()
+
+    def action_play_it_out(self) -> None:
+        self.me.session.play_it_out()
+
+    def action_resign(self) -> None:
+        colour = self.me.resigning_colour()
+        text = f"{words.player(self.view, colour)} gives up this game."
+        self._ask("Resign?", text, "Resign", "Keep playing", lambda: self.me.play(Concede(colour)))
+
+    def action_study(self, analyse: bool = False) -> None:
+        self.post_message(StudyGame(self.record.copy(), analyse))
+
+    async def action_leave(self) -> None:
+        state = self.view.state
+        if self.me.session.saver.warning and state.moves_played and not state.outcome:
+            text = "This game could not be saved. If you stay, w shows a link that holds it."
+            self._ask("Abandon it?", text, "Quit", "Stay", self.app.exit)
         else:
-            return
-        self._prompted_for = question
-        self.host.open(self._prompt)
+            await self.run_action("app.close_screen")
 
-    def _consent_prompt(self, request: Request) -> Question:
-        asker = self.table.view.names[min(request.by)]
-        yes, no = partial(self.table.answer, True), partial(self.table.answer, False)
-        text = f"{asker} asks to {request.favour.value}."
-        return Question("Do you agree?", text, ("agree", "decline"), yes, no)
+    def action_links(self) -> None:
+        from hex_tui.ui.board.overlays import LINKS_LEGEND
 
-    def _ask_resign(self) -> None:
-        colour = self.table.resigning_colour()
-        text = f"{words.player(self.table.view, colour)} gives up this game."
-        resign = partial(self.play, Concede(colour))
-        self.host.open(Question("Resign?", text, ("resign", "keep playing"), resign))
+        self._shows_links = not self._shows_links
+        self.redraw()
+        self.say(LINKS_LEGEND if self._shows_links and not self.standing_message() else "")
+
+    def action_hint(self) -> None:
+        self.me.check_hint()
+        self.say("Thinking of a hint…")
+        self._find_hint()
+
+    @work(group="hint", exclusive=True)
+    async def _find_hint(self) -> None:
+        cursor = self.board.cursor
+        try:
+            analysis = await self._pool().analyse(self.view.state, HINT_SECONDS)
+        except PlayerFailed as failure:
+            self.say(sentence(f"no hint: {failure}"))
+        else:
+            if isinstance(analysis.advice, Cell):
+                self._hint = {analysis.advice: Note("!", emphasis=Emphasis.BEST)}
+                if self.board.cursor == cursor:
+                    self.board.cursor = analysis.advice
+            self._hint_words = words.hint(analysis.advice, analysis.verdict)
+            self.say("")
+            self.redraw()
+        self._ask_what_is_due()

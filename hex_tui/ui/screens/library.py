@@ -1,159 +1,128 @@
 """Lists of games: the saved ones, or those of a file."""
 
-import time
-from functools import partial
+from collections.abc import Sequence
+from typing import ClassVar
 
-from hex_tui.desk import Desk
-from hex_tui.play.words import board_size, how_it_ended
+from textual.binding import Binding, BindingType
+from textual.widgets import DataTable
+
+from hex_tui.play import words
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
-from hex_tui.storage.library import SavedGame
+from hex_tui.storage.library import Library, SavedGame
 from hex_tui.text import clean_name, sentence
-from hex_tui.ui import errands
-from hex_tui.ui.commands import Command
-from hex_tui.ui.screens.dialog import Question
-from hex_tui.ui.screens.list_screen import ListScreen
-from hex_tui.ui.screens.local_game import LocalGameScreen
-from hex_tui.ui.spans import Line, wrap
-from hex_tui.ui.widgets.preview import preview
+from hex_tui.ui.board_screen import BACK
+from hex_tui.ui.dialogs.base import Question
+from hex_tui.ui.list_screen import ListScreen
+from hex_tui.ui.navigation import ResumeGame, StudyGame
+
+# Games are read a page at a time, as the cursor nears the end.
+_PAGE = 30
 
 
-class GameListScreen(ListScreen):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.desk = desk
+def _columns(game: Record | RecordError) -> tuple[str, ...]:
+    if isinstance(game, RecordError):
+        return "Unreadable", "", ""
+    state = game.current.state
+    names = " v ".join(clean_name(game.name_of(seat)) for seat in state.seating)
+    result = words.counted(state.moves_played, "move")
+    if state.winner is not None:
+        result = f"{clean_name(game.name_of(state.seat_of(state.winner)))} won"
+    return names, words.board_size(state.board), result
 
-    def game(self, index: int) -> Record | RecordError:
-        raise NotImplementedError
 
-    def date(self, index: int) -> str:
-        raise NotImplementedError
+class LibraryScreen(ListScreen):
+    """With a `library`, its games can be resumed and deleted."""
 
-    def chosen(self) -> Record:
-        game = self.game(self.index) if self.count() else RecordError("there are no games")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "study", "Review", tooltip="Review this game"),
+        Binding("s,e", "app.save_copy", "Export", tooltip="Save a copy as SGF"),
+        Binding("w", "app.link", "Link", tooltip="Copy the HexWorld link"),
+        Binding("d,delete", "delete", "Delete", tooltip="Delete this game"),
+        Binding("g", "app.back", show=False),
+        *BACK,
+    ]
+
+    def __init__(
+        self, games: Sequence[SavedGame | Record | RecordError], library: Library | None = None
+    ) -> None:
+        super().__init__("Players", "Board", "Result")
+        self._games, self._library = list(games), library
+        self._read: list[Record | RecordError] = []
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "delete" or self._library is not None
+
+    @property
+    def record(self) -> Record:
+        game = (
+            self._read[self.table.cursor_row] if self._read else RecordError("there are no games")
+        )
         if isinstance(game, RecordError):
             raise game
         return game
 
-    def describe(self, index: int) -> tuple[str, str]:
-        game = self.game(index)
-        if isinstance(game, RecordError):
-            return "Unreadable", str(game)
-        state = game.current.state
-        names = " v ".join(clean_name(game.name_of(seat)) for seat in state.seating)
-        result = (
-            f"{state.moves_played} moves" if state.winner is None else f"{state.winner.label} won"
-        )
-        facts = (self.date(index), board_size(state.board), state.rules.variant.name, result)
-        return names, " ".join(filter(None, facts))
+    def on_mount(self) -> None:
+        self._read_more()
+        if bad := sum(isinstance(game, RecordError) for game in self._games):
+            self.say(f"{bad} of these could not be read.")
 
-    def detail(self, index: int, width: int) -> list[Line]:
-        game, palette = self.game(index), self.palette
-        if isinstance(game, RecordError):
-            return wrap(f"{game}.", width, palette.accent)
-        state = game.current.state
-        outcome = f"Unfinished, after {state.moves_played} moves."
-        if state.winner is not None:
-            name = clean_name(game.name_of(state.seat_of(state.winner)))
-            outcome = sentence(f"{state.winner.label} wins: {name}, {how_it_ended(state)}")
-        return [*preview(state, width, palette), [], *wrap(outcome, width, palette.text)]
-
-    def review(self) -> None:
-        errands.open_review(self.host, self.desk, self.chosen().copy())
-
-    def shared_commands(self) -> list[Command]:
-        save, link = errands.sharing_commands(self, self.desk, self.chosen)
-        return [
-            Command(("s", "e"), save.run, "export"),
-            Command(link.keys, link.run, "link"),
-            *self.movement(),
-        ]
-
-
-class CollectionScreen(GameListScreen):
-    heading = "Choose a game"
-
-    def __init__(self, desk: Desk, games: list[Record | RecordError]) -> None:
-        super().__init__(desk)
-        self._games = games
-        if bad := sum(isinstance(game, RecordError) for game in games):
-            self.message = f"{bad} of these could not be read."
-
-    def count(self) -> int:
-        return len(self._games)
-
-    def game(self, index: int) -> Record | RecordError:
-        return self._games[index]
-
-    def date(self, index: int) -> str:
-        game = self._games[index]
-        return game.date[:10] if isinstance(game, Record) else ""
-
-    def activate(self) -> None:
-        self.review()
-
-    def commands(self) -> list[Command]:
-        return [
-            Command(("enter", " ", "v"), self.review, "review"),
-            *self.shared_commands(),
-            Command(("q", "escape"), self.close, "close"),
-        ]
-
-
-class LibraryScreen(GameListScreen):
-    heading = "Saved games"
-    when_empty = "Every game is saved here as you play it."
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._saved = desk.library.games()
-        self._read: dict[SavedGame, Record | RecordError] = {}
-
-    def count(self) -> int:
-        return len(self._saved)
-
-    def game(self, index: int) -> Record | RecordError:
-        saved = self._saved[index]
-        if saved not in self._read:
-            if len(self._read) > 200:
-                self._read.clear()
+    def _read_more(self) -> None:
+        for game in self._games[len(self._read) : len(self._read) + _PAGE]:
             try:
-                self._read[saved] = saved.read()
+                self._read.append(game.read() if isinstance(game, SavedGame) else game)
             except RecordError as error:
-                self._read[saved] = error
-        return self._read[saved]
+                self._read.append(error)
+            self.table.add_texts(_columns(self._read[-1]))
+        self._describe()
 
-    def date(self, index: int) -> str:
-        return time.strftime("%Y-%m-%d", time.localtime(self._saved[index].modified))
+    def _describe(self) -> None:
+        title, at = "My games" if self._library else "Choose a game", self.table.cursor_row
+        self.heading.update(
+            f"{title}: {at + 1:,} of {len(self._games):,}" if self._games else title
+        )
+        if not self._read:
+            self.show_chosen(None, "Every game is saved here as you play it.")
+        elif isinstance(game := self._read[at], RecordError):
+            self.show_chosen(None, sentence(game))
+        else:
+            state = game.current.state
+            facts = f"{state.rules.variant.title} {game.date[:10]}"
+            self.show_chosen(state, f"{facts}\n{words.outcome_of(game, state)}")
 
-    def commands(self) -> list[Command]:
-        game = self.game(self.index) if self.count() else None
-        can_resume = isinstance(game, Record) and not game.current.state.outcome
-        return [
-            Command(("enter", " "), self.activate, "resume" if can_resume else ""),
-            Command(("v",), self.review, "review"),
-            *self.shared_commands(),
-            Command(("d", "delete"), self._ask_delete, "delete"),
-            Command(("q", "escape", "g"), self.close, "back"),
-        ]
+    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
+        if event.cursor_row + _PAGE // 2 > len(self._read):
+            self._read_more()
+        self._describe()
 
-    def activate(self) -> None:
-        if self.chosen().current.state.outcome:
-            self.review()
-            return
-        saved, beneath = self._saved[self.index], self.host.screens[0]
-        if isinstance(beneath, LocalGameScreen) and beneath.autosave.path == saved.path:
-            self.close()
-            return
-        resumed = self.desk.library.resume(saved)
-        errands.open_game(self.host, self.desk, resumed.record, resumed.path, resumed.message)
+    async def on_data_table_row_selected(self) -> None:
+        await self.run_action("open")
 
-    def _ask_delete(self) -> None:
-        if self._saved:
-            saved, text = self._saved[self.index], "\n".join(self.describe(self.index))
-            delete = partial(self._delete, saved)
-            self.host.open(Question("Delete this game for good?", text, ("delete", "keep"), delete))
+    def action_open(self) -> None:
+        saved = self._games[self.table.cursor_row] if self._games else None
+        if isinstance(saved, SavedGame) and not self.record.current.state.outcome:
+            self.post_message(ResumeGame(saved))
+        else:
+            self.action_study()
 
-    def _delete(self, saved: SavedGame) -> None:
-        self.desk.library.delete(saved)
-        self._saved.remove(saved)
+    def action_study(self) -> None:
+        self.post_message(StudyGame(self.record.copy()))
+
+    def action_delete(self) -> None:
+        async def answered(agreed: bool | None) -> None:
+            if agreed:
+                await self.run_action("delete_for_good")
+
+        if self._read:
+            text = ", ".join(filter(None, _columns(self._read[self.table.cursor_row])))
+            self.app.push_screen(
+                Question("Delete this game for good?", text, "Delete", "Keep"), answered
+            )
+
+    def action_delete_for_good(self) -> None:
+        at = self.table.cursor_row
+        if self._library and isinstance(saved := self._games[at], SavedGame):
+            self._library.delete(saved)
+            del self._games[at], self._read[at]
+            self.table.remove_row(self.table.ordered_rows[at].key)
+            self._read_more()

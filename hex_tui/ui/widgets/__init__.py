@@ -1,1 +1,1 @@
-"""Widgets. All draw spans of plain text, so nothing is ever parsed as markup."""
+"""Panels and fields that several screens use."""

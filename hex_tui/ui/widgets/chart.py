@@ -1,47 +1,63 @@
-"""A graph of Red's winning chances over a game."""
+"""A graph of one player's winning chances through a game."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from hex_tui.engine import Colour
-from hex_tui.ui.palettes import Ink, Palette
-from hex_tui.ui.spans import Line, Span
+from textual import events, getters
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
 
-_LOWER_EIGHTHS = " ▁▂▃▄▅▆▇█"
-_LABEL_WIDTH = 6
+from hex_tui.ui.display import DisplayApp
+
+_EIGHTHS, _ASCII_EIGHTHS = " ▁▂▃▄▅▆▇█", " __..--=#"
 
 
-def chance_chart(
-    chances: Sequence[float],
-    flagged: Collection[int],
-    selected: int | None,
-    size: tuple[int, int],
-    palette: Palette,
-    on_click: Callable[[int], object],
-) -> list[Line]:
-    """Red's share rises from the floor, and Blue's is what is left above it."""
-    width, height = size[0] - _LABEL_WIDTH, size[1]
-    # Whole columns a move when there is room, or else whole moves a column.
-    width -= width % len(chances) if width >= len(chances) else 0
-    spans = [
-        range(x * len(chances) // width, -(-(x + 1) * len(chances) // width)) for x in range(width)
-    ]
-    red, blue = palette.teams[Colour.RED], palette.teams[Colour.BLUE]
-    ink = Ink(red.stone, blue.stone if palette.empty else None)
-    labels = {0: "100%", height // 2: "50%", height - 1: "0%"}
-    lines = []
-    for y in range(height):
-        line = [Span(f"{labels.get(y, ''):>4} │", palette.muted)]
-        for span in spans:
-            eighths = round(8 * (chances[span[0]] * height - (height - 1 - y)))
-            line.append(
-                Span(_LOWER_EIGHTHS[max(0, min(8, eighths))], ink, partial(on_click, span[0]))
-            )
-        lines.append(line)
-    pointers = [
-        Span("^", palette.selected)
-        if selected in span
-        else Span("^" if any(index in flagged for index in span) else "─", palette.muted)
-        for span in spans
-    ]
-    return [*lines, [Span(" " * _LABEL_WIDTH), *pointers]]
+class ChanceChart(Widget):
+    """Its last line marks the current position and the turning points."""
+
+    app = getters.app(DisplayApp)
+
+    @dataclass
+    class Selected(Message):
+        index: int
+
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._chances: Sequence[float] = ()
+        self._points: Collection[int] = ()
+        self._current: int | None = None
+
+    def show(self, chances: Sequence[float], points: Collection[int], current: int | None) -> None:
+        if (chances, points, current) != (self._chances, self._points, self._current):
+            self._chances, self._points, self._current = chances, points, current
+            self.refresh()
+
+    def _index_at(self, x: int) -> int:
+        return round(x * (len(self._chances) - 1) / max(1, self.size.width - 1))
+
+    def _column_of(self, index: int) -> int:
+        return round(index * (self.size.width - 1) / max(1, len(self._chances) - 1))
+
+    def render(self) -> Content:
+        width, rows = self.size.width, self.size.height - 1
+        if not self._chances:
+            return Content()
+        terminal, teams = self.app.capabilities, self.app.palette.teams
+        blocks = _ASCII_EIGHTHS if terminal.ascii else _EIGHTHS
+        style = f"{teams[0].stone} on {teams[1].side}" if terminal.can_fill else "$red"
+        heights = [round(8 * rows * self._chances[self._index_at(x)]) for x in range(width)]
+        lines = [
+            Content.styled("".join(blocks[max(0, min(8, h - 8 * row))] for h in heights), style)
+            for row in reversed(range(rows))
+        ]
+        marks = dict.fromkeys(map(self._column_of, self._points), "!")
+        if self._current is not None:
+            marks[self._column_of(self._current)] = "▲"
+        axis = "".join(marks.get(x, " ") for x in range(width))
+        return Content("\n").join([*lines, Content.styled(axis, "bold $accent")])
+
+    def on_click(self, event: events.Click) -> None:
+        if self._chances and (at := event.get_content_offset(self)) is not None:
+            marked = [index for index in self._points if self._column_of(index) == at.x]
+            self.post_message(self.Selected(marked[0] if marked else self._index_at(at.x)))

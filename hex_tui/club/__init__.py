@@ -1,0 +1,1 @@
+"""Tables, who may sit at them, and their limits. No Textual and no SSH."""

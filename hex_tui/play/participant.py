@@ -1,0 +1,42 @@
+"""Someone at a session: their seats, and what else they may do there."""
+
+from collections.abc import Iterable
+
+from hex_tui.engine import GameOver, Seat
+from hex_tui.play.handle import SeatHandle
+from hex_tui.play.match import Refused
+from hex_tui.play.options import human_seats
+from hex_tui.play.session import Session
+
+HINT_SECONDS = 0.8
+
+
+class Participant(SeatHandle):
+    """The people at this keyboard. A club's guests override what differs for them."""
+
+    # Whether the game is theirs alone: it stops when they look away, and ends when they leave.
+    owns_session = True
+
+    def __init__(self, session: Session, seats: Iterable[Seat] | None = None) -> None:
+        super().__init__(
+            session.match, human_seats(session.match.record) if seats is None else seats
+        )
+        self.session = session
+
+    @property
+    def may_use_hints(self) -> bool:
+        return True
+
+    @property
+    def notice(self) -> str:
+        """What they should be told for as long as it is true."""
+        return self.session.saver.warning
+
+    def check_hint(self) -> None:
+        if self.view.state.outcome:
+            raise GameOver("the game is over")
+        if not self.my_turn:
+            raise Refused("hints are for your own turn")
+
+    def leave(self) -> None:
+        self.session.close()

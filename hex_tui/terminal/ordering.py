@@ -1,0 +1,101 @@
+"""Input in strict order.
+
+Textual queues input for each widget, so a key typed ahead can reach a screen that is about to be
+covered. Here each input waits until all that the last one set off has been handled.
+"""
+
+import asyncio
+from collections import deque
+from typing import Any
+
+from textual import events
+from textual.app import App
+from textual.command import CommandPalette
+from textual.message_pump import MessagePump
+
+# An app that is busy for other reasons must still get its input.
+_MOST_ROUNDS = 30
+
+
+async def _caught_up(node: MessagePump) -> None:
+    """Wait until the node has handled what it holds now, or has closed."""
+    task, reached = node._task, asyncio.get_running_loop().create_future()
+    if task is None or task.done():
+        return
+    if node.call_later(reached.set_result, None):
+        await asyncio.wait([reached, task], return_when=asyncio.FIRST_COMPLETED)
+
+
+class InputQueue:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._waiting: deque[events.Event] = deque()
+        self._released: events.Event | None = None
+        self._feeding: asyncio.Task[None] | None = None
+
+    def holds_back(self, event: events.Event) -> bool:
+        """Take a new input for later. It is let through when it comes round again."""
+        is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if not is_input or event is self._released:
+            return False
+        if self._waiting and type(event) is type(self._waiting[-1]) is events.MouseMove:
+            self._waiting.pop()
+        self._waiting.append(event)
+        self._start()
+        return True
+
+    def put_first(self, event: events.Event) -> None:
+        self._waiting.appendleft(event)
+        self._start()
+
+    async def drained(self) -> None:
+        await _caught_up(self._app)
+        if self._feeding:
+            await asyncio.wait([self._feeding])
+
+    def close(self) -> None:
+        if self._feeding:
+            self._feeding.cancel()
+
+    def _start(self) -> None:
+        if self._feeding is None:
+            self._feeding = asyncio.create_task(self._feed())
+
+    async def _feed(self) -> None:
+        app = self._app
+        await self._settle()
+        while self._waiting and not app._exit:
+            event = self._released = self._waiting.popleft()
+            await self._prepare_for(event)
+            app.post_message(event)
+            await _caught_up(app)
+            if self._waiting:
+                await self._settle()
+        self._feeding = self._released = None
+
+    async def _prepare_for(self, event: events.Event) -> None:
+        screen = self._app.screen
+        if isinstance(event, events.Key) and event.is_printable:
+            return
+        if isinstance(screen, CommandPalette):
+            # Enter chooses among the matches of all that was typed before it.
+            searches = [w._task for w in self._app.workers if w.node is screen and w._task]
+            if searches:
+                await asyncio.wait(searches)
+                await self._settle()
+        if isinstance(event, events.MouseEvent) and screen._layout_required:
+            screen._on_timer_update()
+
+    async def _settle(self) -> None:
+        app = self._app
+        for _ in range(_MOST_ROUNDS):
+            if not app.screen_stack:
+                return
+            target = app.focused or app.screen
+            for node in target.ancestors_with_self:
+                await _caught_up(node)
+            busy = [node for node in (app, *app._registry) if node.message_queue_size]
+            if not busy and app.screen_stack and target is (app.focused or app.screen):
+                return
+            for node in busy:
+                await _caught_up(node)

@@ -1,0 +1,157 @@
+"""Turns lines of styled text into few bytes that bring one terminal up to date.
+
+Everything on screen passes through here, so this is also where ASCII and colour depth are
+enforced, and where control characters stop.
+"""
+
+import sys
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import get_character_cell_size
+from rich.segment import Segment
+
+from hex_tui.terminal.capabilities import Capabilities
+from hex_tui.terminal.pens import Pen, change_of_pen, pen_for
+from hex_tui.text import to_ascii
+
+Point = tuple[int, int]
+
+# An update of up to this many runs is written in whichever order is shortest.
+_WORTH_ORDERING = 14
+_BLOCKS = frozenset("▁▂▃▄▅▆▇ ")
+
+
+class _Run(NamedTuple):
+    start: Point
+    text: str
+    # Any of these pens will do.
+    pens: tuple[Pen, ...]
+    # None after a character whose width terminals disagree about.
+    end: Point | None
+
+
+@lru_cache(maxsize=4096)
+def _columns(text: str, ascii_only: bool) -> list[str]:
+    """One string a terminal column. The second column of a wide character is empty."""
+    columns: list[str] = []
+    for character in text:
+        width = get_character_cell_size(character)
+        if not character.isprintable():
+            columns += " " * width
+        elif ascii_only:
+            columns += to_ascii(character).ljust(width)[:width]
+        elif width:
+            columns += (character, "")[:width]
+        elif columns:
+            columns[-1 if columns[-1] else -2] += character
+    return columns
+
+
+def _steps(count: int, forward: str, backward: str) -> str:
+    if not count:
+        return ""
+    return f"\x1b[{abs(count) if abs(count) > 1 else ''}{forward if count > 0 else backward}"
+
+
+@lru_cache(maxsize=4096)
+def _movement(old: Point | None, new: Point) -> str:
+    absolute = f"\x1b[{new[1] + 1};{new[0] + 1}H"
+    if old is None:
+        return absolute
+    across = new[0] - old[0]
+    sideways = "\b" * -across if -4 < across < 0 else _steps(across, "C", "D")
+    return min(absolute, _steps(new[1] - old[1], "B", "A") + sideways, key=len)
+
+
+class Painter:
+    def __init__(self, capabilities: Capabilities) -> None:
+        self._depth, self._ascii_only = capabilities
+        self._lines: dict[int, tuple[list[str], list[Pen | None]]] = {}
+        self._width = self._height = sys.maxsize
+        self._runs: list[_Run] = []
+        self._pen: Pen | None = None
+
+    def forget(self, size: tuple[int, int] | None = None) -> None:
+        """Assume nothing about what the terminal shows, and perhaps take its new size."""
+        self._lines.clear()
+        self._pen = None
+        self._width, self._height = size or (self._width, self._height)
+
+    def draw(self, x: int, y: int, segments: Iterable[Segment]) -> None:
+        # A frame laid out before a resize would pile up on the last line and column.
+        if y >= self._height:
+            return
+        shown, pens = self._lines.setdefault(y, ([], []))
+        for text, style, _ in segments:
+            columns = _columns(text, self._ascii_only)[: max(0, self._width - x)]
+            pen, end = pen_for(style, self._depth), x + len(columns)
+            if end > len(shown):
+                pens += [None] * (end - len(shown))
+                shown += [" "] * (end - len(shown))
+            if shown[x:end] != columns or pens[x:end].count(pen) != len(columns):
+                # Words are rewritten whole, which is what a screen reader needs.
+                stale = [
+                    at
+                    for at, column in enumerate(columns)
+                    if column != shown[x + at] or pens[x + at] != pen or column.isalnum()
+                ]
+                first = stale[0] - (columns[stale[0]] == "")
+                self._add_run(x + first, y, columns[first : stale[-1] + 1], pen)
+                shown[x:end], pens[x:end] = columns, [pen] * len(columns)
+            x = end
+
+    def _add_run(self, x: int, y: int, columns: list[str], pen: Pen) -> None:
+        text, end = "".join(columns), x + len(columns)
+        is_certain = len(text) == len(columns) and max(text) < "\u2600" and end < self._width
+        self._runs.append(_Run((x, y), text, (pen,), (end, y) if is_certain else None))
+
+    def flush(self) -> str:
+        """The escape sequences for all that was drawn since the last call."""
+        runs, self._runs = self._runs, []
+        plans = [runs]
+        if 2 < len(runs) <= _WORTH_ORDERING and all(_is_picture(run) for run in runs):
+            runs = [_either_way_round(run) for run in runs]
+            plans = [runs, self._nearest_first(runs)]
+        output, self._pen = min(map(self._encode, plans), key=lambda plan: len(plan[0]))
+        return output
+
+    def _encode(self, runs: list[_Run]) -> tuple[str, Pen | None]:
+        output, pen, position = [], self._pen, None
+        for run in runs:
+            lead_in, pen = _lead_in(run, pen, position)
+            output += [lead_in, run.text]
+            position = run.end
+        return "".join(output), pen
+
+    def _nearest_first(self, runs: list[_Run]) -> list[_Run]:
+        left, order, pen, position = list(runs), [], self._pen, None
+        while left:
+            costs = [len(_lead_in(run, pen, position)[0]) for run in left]
+            order.append(run := left.pop(costs.index(min(costs))))
+            pen, position = _lead_in(run, pen, position)[1], run.end
+        return order
+
+
+def _is_picture(run: _Run) -> bool:
+    """Longer text stays in reading order."""
+    return len(run.text) <= 10
+
+
+def _either_way_round(run: _Run) -> _Run:
+    """Reverse video is a shorter code than two colours."""
+    pen = run.pens[0]
+    if _BLOCKS.issuperset(run.text) and "39" not in (pen.colour, pen.fill) and not pen.attributes:
+        return run._replace(pens=(pen, pen.inverted()))
+    return run
+
+
+def _lead_in(run: _Run, old: Pen | None, position: Point | None) -> tuple[str, Pen]:
+    """The codes that must come before a run's text, and the pen that they leave."""
+    pens = run.pens
+    if old and run.text.isspace() and not (pens[0].attributes or pens[0].reverse):
+        # Blanks show only one of the two colours.
+        pens = (Pen("", old.colour, pens[0].fill), *(p._replace(fill=old.fill) for p in pens[1:]))
+    pen = min(pens, key=lambda pen: len(change_of_pen(old, pen))) if pens[1:] else pens[0]
+    return _movement(position, run.start) + change_of_pen(old, pen), pen

@@ -1,0 +1,95 @@
+"""Styles as one terminal can show them, and the shortest way from one to the next.
+
+Rich cannot do this: a `Style` remembers the first colour depth that it was rendered for.
+"""
+
+import colorsys
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.color import Color
+from rich.style import Style
+
+from hex_tui.terminal.capabilities import Depth
+
+Rgb = tuple[int, int, int]
+
+_CUBE = (0, 95, 135, 175, 215, 255)
+_ATTRIBUTES = (("bold", "1"), ("dim", "2"), ("italic", "3"), ("underline", "4"))
+# Red, yellow, green, cyan, blue and magenta, each up to a hue in degrees.
+_HUES = ((20, 1), (70, 3), (165, 2), (195, 6), (265, 4), (330, 5), (360, 1))
+
+
+class Pen(NamedTuple):
+    """Colours are kept as their foreground codes, so that the two can change places."""
+
+    attributes: str = ""
+    colour: str = "39"
+    fill: str = "39"
+    reverse: bool = False
+
+    def inverted(self) -> "Pen":
+        """A pen that looks the same, unless a colour is the terminal's own."""
+        return Pen(self.attributes, self.fill, self.colour, not self.reverse)
+
+
+def _nearest_indexed(rgb: Rgb) -> tuple[int, bool]:
+    """The nearest of xterm's 256 colours, and whether it is exact."""
+
+    def distance(shown: list[int]) -> int:
+        return sum((a - b) ** 2 for a, b in zip(shown, rgb))
+
+    steps = [min(range(6), key=lambda step: abs(_CUBE[step] - channel)) for channel in rgb]
+    grey = max(0, min(23, round((sum(rgb) / 3 - 8) / 10)))
+    error, index = min(
+        (distance([_CUBE[step] for step in steps]), 16 + 36 * steps[0] + 6 * steps[1] + steps[2]),
+        (distance([8 + 10 * grey] * 3), 232 + grey),
+    )
+    return index, error == 0
+
+
+def _nearest_of_sixteen(rgb: Rgb) -> int:
+    """By hue: by distance, most colours of a theme would turn grey."""
+    brightest = max(rgb)
+    if brightest - min(rgb) < 60:
+        return 30 if brightest < 72 else 90 if brightest < 136 else 37 if brightest < 216 else 97
+    hue = 360 * colorsys.rgb_to_hsv(*rgb)[0]
+    return (90 if brightest > 240 else 30) + next(code for limit, code in _HUES if hue <= limit)
+
+
+def _code(colour: Color | None, depth: Depth) -> str:
+    if colour is None or colour.is_default or depth is Depth.NONE:
+        return "39"
+    rgb = colour.get_truecolor()
+    if depth is Depth.SIXTEEN:
+        return str(_nearest_of_sixteen(rgb))
+    index, exact = _nearest_indexed(rgb)
+    return f"38;5;{index}" if exact or depth is Depth.INDEXED else "38;2;{};{};{}".format(*rgb)
+
+
+@lru_cache(maxsize=4096)
+def pen_for(style: Style | None, depth: Depth) -> Pen:
+    if style is None:
+        return Pen()
+    attributes = ";".join(code for name, code in _ATTRIBUTES if getattr(style, name))
+    colour, fill = _code(style.color, depth), _code(style.bgcolor, depth)
+    if depth is Depth.SIXTEEN and colour == fill and style.color != style.bgcolor:
+        colour = "90" if fill in ("30", "37", "97") else "97"
+    return Pen(attributes, colour, fill, bool(style.reverse))
+
+
+@lru_cache(maxsize=4096)
+def change_of_pen(old: Pen | None, new: Pen) -> str:
+    """The escape sequence for it. `old` is None when the terminal's pen is unknown."""
+    codes = []
+    if old is None or (old.attributes and old.attributes != new.attributes):
+        codes, old = ["0"], Pen()
+    if new.attributes != old.attributes:
+        codes.append(new.attributes)
+    if new.reverse != old.reverse:
+        codes.append("7" if new.reverse else "27")
+    if new.colour != old.colour:
+        codes.append(new.colour)
+    if new.fill != old.fill:
+        codes.append(f"{int(new.fill[:2]) + 10}{new.fill[2:]}")
+    return f"\x1b[{';'.join(codes)}m" if codes else ""

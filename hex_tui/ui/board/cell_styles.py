@@ -1,0 +1,196 @@
+"""What each cell shows. Where there is no colour to go by, letters and brackets say it all."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from types import MappingProxyType
+from typing import NamedTuple
+
+from hex_tui.engine import Board, Cell, Colour, GameState
+from hex_tui.ui.board.geometry import Kind, Scale
+from hex_tui.ui.themes import Palette
+
+BLACK, WHITE = "#000000", "#ffffff"
+
+
+class Ink(NamedTuple):
+    colour: str | None = None
+    fill: str | None = None
+    attributes: str = ""
+
+
+class Emphasis(Enum):
+    PLAIN = auto()
+    URGENT = auto()
+    # A stone that is only imagined.
+    GHOST = auto()
+    BEST = auto()
+    FAIR = auto()
+    POOR = auto()
+
+
+_RANKS = (Emphasis.BEST, Emphasis.FAIR, Emphasis.POOR)
+
+
+class Note(NamedTuple):
+    """Up to three characters written on a cell, in a player's colour or else the accent."""
+
+    text: str
+    colour: Colour | None = None
+    emphasis: Emphasis = Emphasis.PLAIN
+
+
+class Scene(NamedTuple):
+    state: GameState
+    cursor: Cell | None = None
+    notes: Mapping[Cell, Note] = MappingProxyType({})
+    # The part of a winning chain that a celebration is passing over.
+    sparkling: frozenset[Cell] = frozenset()
+
+
+class CellStyle(NamedTuple):
+    """`glyphs` are (offset from the centre, character, ink), and `body` inks the rest.
+
+    `outline` is the colour of the line between this stone and a neighbour that looks the same.
+    """
+
+    body: Ink
+    glyphs: tuple[tuple[int, str, Ink], ...]
+    outline: str | None = None
+
+
+def landmarks(board: Board) -> frozenset[Cell]:
+    """The centre, and on a large rhombus the 4-4 points."""
+    cells = [board.centre] if board.columns % 2 and board.rows % 2 else []
+    if min(board.columns, board.rows) >= 9 and not board.cut:
+        cells += [Cell(c, r) for c in (3, board.columns - 4) for r in (3, board.rows - 4)]
+    return frozenset(cells)
+
+
+def _heavy_text(state: GameState, cell: Cell) -> str:
+    red, blue = (state.marks_at(cell, colour) for colour in (Colour.RED, Colour.BLUE))
+    return f"{' rR'[red]}{state.rules.weights[cell]}{' bB'[blue]}"
+
+
+class CellStyler(NamedTuple):
+    palette: Palette
+    scale: Scale
+    has_colour: bool
+    landmarks: frozenset[Cell]
+
+    def style(self, cell: Cell, scene: Scene) -> CellStyle:
+        if self.scale.kind is Kind.FILLED:
+            return self._hexagon(cell, scene)
+        return self._character(cell, scene)
+
+    def _fill_for(self, note: Note) -> Ink | None:
+        palette = self.palette
+        if note.emphasis is Emphasis.PLAIN:
+            return None
+        if not self.has_colour:
+            is_loud = note.emphasis in (Emphasis.URGENT, Emphasis.BEST)
+            return Ink(attributes="bold reverse" if is_loud else "bold")
+        if note.emphasis is Emphasis.URGENT:
+            return Ink(palette.background, palette.accent, "bold")
+        if note.emphasis is Emphasis.GHOST:
+            return Ink(BLACK, palette.teams[note.colour or 0].cursor, "bold")
+        rank = _RANKS.index(note.emphasis)
+        return Ink(WHITE if rank and palette.is_dark else BLACK, palette.candidates[rank], "bold")
+
+    def _stone(self, cell: Cell, stone: Colour, scene: Scene) -> Ink:
+        if not self.has_colour:
+            return Ink(attributes=("bold reverse", "bold", "bold underline")[stone])
+        team, outcome = self.palette.teams[stone], scene.state.outcome
+        if cell in scene.sparkling:
+            return Ink(BLACK, "#ffd75f", "bold")
+        if outcome and outcome.chain and cell not in outcome.chain:
+            return Ink(self.palette.text, team.card)
+        return Ink(team.letter, team.stone, "bold")
+
+    def _note_colour(self, note: Note) -> str:
+        return self.palette.accent if note.colour is None else self.palette.teams[note.colour].text
+
+    def _hexagon(self, cell: Cell, scene: Scene) -> CellStyle:
+        palette, state, note = self.palette, scene.state, scene.notes.get(cell)
+        stone, weight = state.stone_at(cell), state.rules.weights.get(cell)
+        in_chain = state.outcome is not None and cell in state.outcome.chain
+        if stone is not None:
+            ink, outline = self._stone(cell, stone, scene), palette.teams[stone].side
+            mark = "★" if in_chain else "◆" if cell == state.last_cell else ""
+            text = f"{stone.letter if palette.has_letters else ''}{weight or ''}{mark}"
+        else:
+            ink, outline = Ink(palette.faint, palette.empty[(cell.column - cell.row) % 3]), None
+            text = "·" if cell in self.landmarks else ""
+            if weight:
+                ink, text = Ink(palette.text, palette.heavy, "bold"), _heavy_text(state, cell)
+                text, outline = text + "◆" if cell == state.last_cell else text, palette.empty[0]
+        if note:
+            text = note.text
+            if stone is None:
+                ink = self._fill_for(note) or Ink(self._note_colour(note), ink.fill, "bold")
+                outline = palette.background if self._fill_for(note) else outline
+        if cell == scene.cursor:
+            if stone is not None or state.to_move is None or (note and self._fill_for(note)):
+                text = f"[{text:^2}]" if len(text) < 3 or self.scale.width > 4 else f"[{text[:3]}"
+                ink = ink._replace(colour=palette.text) if stone is None and not note else ink
+            else:
+                # Inked in a neighbour's tone, which the terminal already holds: fewer bytes.
+                dark = palette.empty[(cell.column - cell.row + 1) % 3] if palette.is_dark else BLACK
+                ink = Ink(dark, palette.teams[state.to_move].cursor)
+                text = text if weight or note else str(cell)
+        start = -(len(text) // 2)
+        glyphs = tuple(
+            (at, character, ink)
+            for at, character in enumerate(text, start)
+            if at < self.scale.width // 2
+        )
+        return CellStyle(Ink(None, ink.fill), glyphs, outline)
+
+    def _character(self, cell: Cell, scene: Scene) -> CellStyle:
+        """A letter or a dot, and brackets on either side."""
+        palette, state, note = self.palette, scene.state, scene.notes.get(cell)
+        stone, weight = state.stone_at(cell), state.rules.weights.get(cell)
+        on_slab = self.scale.kind is Kind.SLAB
+        paper = palette.empty[0] if on_slab else palette.background
+        body = Ink(palette.faint, paper)
+        inks = [body] * 3
+        if stone is not None:
+            text, body = f" {stone.letter}{weight or ' '}", self._stone(cell, stone, scene)
+            if on_slab and not (palette.has_letters or note or weight):
+                is_dimmed = body.fill == palette.teams[stone].card and palette.is_dark
+                text, body = (
+                    " ● ",
+                    Ink(palette.teams[stone].side if is_dimmed else body.fill, paper),
+                )
+            inks = [body] * 3
+        elif weight:
+            text = _heavy_text(state, cell)
+            colours = (palette.teams[0].text, palette.accent, palette.teams[1].text)
+            inks = [Ink(colour, paper, "bold") for colour in colours]
+        elif self.scale.kind is Kind.HONEYCOMB:
+            text = " · " if cell in self.landmarks else "   "
+        else:
+            text = " + " if cell in self.landmarks else " · "
+        if note:
+            text = f"{note.text:^3}"
+            if stone is None:
+                inks = [self._fill_for(note) or Ink(self._note_colour(note), paper, "bold")] * 3
+        glyphs = {at: (character, ink) for at, character, ink in zip((-1, 0, 1), text, inks)}
+        if self.scale.width < 4:
+            glyphs = {0: glyphs[0]}
+
+        def enclose(pair: str, colour: str) -> None:
+            is_free = all(glyphs.get(at, " ")[0] == " " for at in (-1, 1))
+            reach = 1 if is_free or self.scale.width < 4 else 2
+            is_on_stone = stone is not None and self.scale.width > 2 * reach and not on_slab
+            ink = body if is_on_stone else Ink(colour, paper, "bold")
+            glyphs[-reach], glyphs[reach] = (pair[0], ink), (pair[1], ink)
+
+        if state.outcome and cell in state.outcome.chain:
+            if not on_slab or palette.has_letters:
+                enclose("**", palette.text)
+        elif cell == state.last_cell:
+            enclose("()", palette.text)
+        if cell == scene.cursor:
+            mover = state.to_move
+            enclose("[]", palette.text if mover is None else palette.teams[mover].text)
+        return CellStyle(body, tuple((at, *glyph) for at, glyph in glyphs.items()))

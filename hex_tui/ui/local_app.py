@@ -1,0 +1,234 @@
+"""The app at this keyboard, with the data folder and the computer players behind it."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
+
+from hex_tui.engine import HexError
+from hex_tui.play.options import DEFAULT_LEVEL, LEVELS, GameOptions, computer
+from hex_tui.play.participant import Participant
+from hex_tui.records.errors import RecordError
+from hex_tui.records.tree import HUMAN, Record
+from hex_tui.services import LocalServices
+from hex_tui.storage.autosave import Autosave
+from hex_tui.terminal.capabilities import Capabilities
+from hex_tui.text import sentence
+from hex_tui.ui.app import HexApp
+from hex_tui.ui.display import DisplaySettings
+from hex_tui.ui.navigation import OpenPasted, PlayGame, ResumeGame, StudyGame
+from hex_tui.ui.screens.game import GameScreen
+
+if TYPE_CHECKING:
+    from hex_tui.ui.dialogs.menu import MenuEntry
+
+WELCOME = "Click a cell, or use the arrows and Enter. Esc: the computer, lessons and more."
+
+
+class LocalApp(HexApp):
+    """`start` opens the first screen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+z", "suspend_process", show=False, priority=True, tooltip="Suspend")
+    ]
+    menu_bar: ClassVar[dict[str, str]] = {
+        "Play": "new_game",
+        "Learn": "learn",
+        "Puzzles": "puzzles",
+        "My games": "my_games",
+        "Settings": "settings",
+        "Help": "help",
+    }
+
+    def __init__(
+        self,
+        services: LocalServices,
+        start: Callable[["LocalApp"], object],
+        capabilities: Capabilities,
+        driver: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(capabilities, DisplaySettings.read(services.settings.values), driver)
+        self.services, self._start = services, start
+        self._has_chosen = False
+
+    def on_mount(self) -> None:
+        self._start(self)
+
+    def watch_display_settings(self, settings: DisplaySettings) -> None:
+        super().watch_display_settings(settings)
+        self.services.settings.update(**settings._asdict())
+
+    @property
+    def _game(self) -> GameScreen | None:
+        """A live game is always the lowest screen."""
+        return next((s for s in self.screens[:1] if isinstance(s, GameScreen)), None)
+
+    @property
+    def _level(self) -> int:
+        level = self.services.settings.values.get("level")
+        return int(level) if level in LEVELS else DEFAULT_LEVEL
+
+    def places(self) -> list["MenuEntry | None"]:
+        from hex_tui.learn.courses import course_lengths
+        from hex_tui.ui.dialogs.menu import MenuEntry
+
+        lessons, puzzles = (
+            f"{len(self.services.progress.done(name))} of {length}"
+            for name, length in course_lengths().items()
+        )
+        return [
+            MenuEntry("Play the computer", "play_computer", level=self._level),
+            MenuEntry("Play a friend", "play_friend", "at this keyboard"),
+            MenuEntry("New game…", "new_game", "size, clock, variants"),
+            None,
+            MenuEntry("Learn", "learn", f"{lessons} lessons done"),
+            MenuEntry("Puzzles", "puzzles", f"{puzzles} solved"),
+            MenuEntry("My games", "my_games", f"{self.services.library.count():,} saved"),
+        ]
+
+    def play(self, record: Record, path: Path | None = None, news: str = "") -> None:
+        if self._game:
+            self._game.me.leave()
+        me, fits = Participant(self.services.session(record, path)), len(news) < 90
+        if not news and not self.services.library.folder.exists() and len(me.seats) > 1:
+            news = WELCOME
+        self.open_above(0, GameScreen(me, lambda: self.services.pool, news if fits else ""))
+        if not fits:
+            self.show_notice("Before you play", news)
+
+    def study(self, record: Record, analyse: bool = False) -> None:
+        from hex_tui.ui.screens.study import StudyScreen
+
+        self.push_screen(StudyScreen(record, self.services.pool, analyse))
+
+    def open_games(self, games: list[Record | RecordError]) -> None:
+        """Study a single game, or offer a choice of many."""
+        from hex_tui.ui.screens.library import LibraryScreen
+
+        if len(games) > 1:
+            self.push_screen(LibraryScreen(games))
+        elif isinstance(games[0], RecordError):
+            raise games[0]
+        else:
+            self.study(games[0])
+
+    def on_play_game(self, event: PlayGame) -> None:
+        self.play(event.record, None, event.news)
+
+    def on_study_game(self, event: StudyGame) -> None:
+        self.study(event.record, event.analyse)
+
+    def on_resume_game(self, event: ResumeGame) -> None:
+        saver = self._game and self._game.me.session.saver
+        if isinstance(saver, Autosave) and saver.path == event.game.path:
+            self.pop_screen()
+            return
+        try:
+            resumed = self.services.library.resume(event.game)
+        except RecordError as error:
+            self.say(sentence(error))
+        else:
+            self.play(resumed.record, resumed.path, resumed.message)
+
+    def on_open_pasted(self, event: OpenPasted) -> None:
+        from hex_tui.storage.sources import read_pasted
+
+        try:
+            self.open_games(read_pasted(event.text))
+        except RecordError as error:
+            self.show_notice("Cannot open what was pasted", sentence(error))
+
+    def _replace_game(self, options: GameOptions) -> None:
+        from hex_tui.ui.dialogs.base import Question
+
+        game = self._game
+
+        def answered(agreed: bool | None) -> None:
+            if agreed and game and isinstance(saver := game.me.session.saver, Autosave):
+                saver.shelve(game.record)
+                self.play(options.start())
+
+        if game and game.view.state.moves_played and not game.view.state.outcome:
+            text = "This game is not finished. It will stay in My games."
+            self.push_screen(
+                Question("Abandon this game?", text, "Abandon", "Keep playing"), answered
+            )
+        else:
+            self.play(options.start())
+
+    def _usual_options(self) -> GameOptions:
+        """The last choices of the dialog, unless flags or a saved game have since set others."""
+        with contextlib.suppress(HexError):
+            if self._game is None or self._prefers_stored():
+                return GameOptions.from_stored(self.services.settings.values.get("new_game"))
+        return GameOptions.like(self._game.record) if self._game else GameOptions()
+
+    def _prefers_stored(self) -> bool:
+        assert self._game
+        options = GameOptions.like(self._game.record)
+        return self._has_chosen or options == GameOptions.like(GameOptions().start())
+
+    def action_new_game(self) -> None:
+        from hex_tui.ui.dialogs.new_game import NewGameDialog
+
+        def chosen(options: GameOptions | None) -> None:
+            if options:
+                self._has_chosen = True
+                self.services.settings.update(new_game=options.stored())
+                self._replace_game(options)
+
+        self.push_screen(NewGameDialog(self._usual_options()), chosen)
+
+    def _quick_game(self, rival: str) -> None:
+        """Standard Hex, with the usual size, clock and names."""
+        usual = self._usual_options()
+        if usual.variant != "standard":
+            usual = replace(GameOptions(), control=usual.control)
+        names = [name for name, who in zip(usual.names, usual.controllers) if who == HUMAN]
+        names = names[: 2 if rival == HUMAN else 1]
+        self._replace_game(replace(usual, names=tuple(names), controllers=(HUMAN, rival)))
+
+    def action_play_computer(self, level: int | None = None) -> None:
+        self.services.settings.update(level=level or self._level)
+        self._quick_game(computer(self._level))
+
+    def action_play_friend(self) -> None:
+        self._quick_game(HUMAN)
+
+    def action_learn(self) -> None:
+        from hex_tui.learn.courses import lesson_course
+        from hex_tui.ui.screens.lesson import LessonScreen
+
+        self.open_above(
+            1 if self._game else 0, LessonScreen(self.services.progress, lesson_course())
+        )
+
+    def action_puzzles(self) -> None:
+        from hex_tui.learn.courses import puzzle_course
+        from hex_tui.ui.screens.lesson import LessonScreen
+
+        self.open_above(
+            1 if self._game else 0, LessonScreen(self.services.progress, puzzle_course())
+        )
+
+    def action_my_games(self) -> None:
+        from hex_tui.ui.screens.library import LibraryScreen
+
+        library = self.services.library
+        self.services.writer.flush()
+        self.open_above(1 if self._game else 0, LibraryScreen(library.games(), library))
+
+    def action_save_copy(self) -> None:
+        from hex_tui.storage.sources import export
+
+        path = export(self.record, (Path(), self.services.home / "exports"))
+        self.show_notice("Saved a copy", str(path))
+
+    def action_suspend_process(self) -> None:
+        if self._game:
+            self._game.me.session.pause_clocks()
+        super().action_suspend_process()

@@ -1,0 +1,42 @@
+"""Panels of text."""
+
+from textual.content import Content
+from textual.style import Style
+from textual.widgets import Static
+
+
+def clickable(text: Content | str, action: str) -> Content:
+    """Text that runs an action of ours. Users' words never go into `action`."""
+    return Content.assemble(text).stylize(Style.from_meta({"@click": action}))
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with a part at each end. The left one gives way."""
+    room = max(0, width - right.cell_length - 1) if right else width
+    return left.truncate(room, ellipsis=True, pad=True).pad_right(1 if right else 0) + right
+
+
+class Panel(Static):
+    """Text that is never taken for markup. With none to show, it leaves its place to others."""
+
+    def __init__(self, title: str = "", id: str | None = None, classes: str = "") -> None:
+        super().__init__(markup=False, id=id, classes=f"panel {classes}")
+        self.border_title = title or None
+        self.display = False
+        self._text = Content()
+
+    def show(self, text: Content | str) -> None:
+        text = Content.assemble(text)
+        if not text.is_same(self._text):
+            height = self.styles.height
+            self._text, self.display = text, bool(text)
+            self.update(text, layout=height is None or height.is_auto)
+
+
+class MenuBar(Static):
+    """Takes the title of each entry, and its action."""
+
+    def __init__(self, entries: dict[str, str]) -> None:
+        name = clickable(Content.styled(" ⬢ Hex ", "bold $accent"), "app.menu")
+        links = [clickable(f" {title} ", f"app.{action}") for title, action in entries.items()]
+        super().__init__(Content(" ").join([name, *links]))
