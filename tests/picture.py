@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.terminal import HEX_TUI, Terminal
 
-WIDTH, HEIGHT = 9, 19
+WIDTH, HEIGHT = 10, 20
 ANSI = {
     "black": "000000", "red": "cd3131", "green": "0dbc79", "brown": "e5e510", "blue": "2472c8",
     "magenta": "bc3fbc", "cyan": "11a8cd", "white": "e5e5e5", "brightblack": "666666",
@@ -20,8 +20,17 @@ ANSI = {
 }  # fmt: skip
 
 
+# Terminals draw these themselves, to the edges of the cell: (left, top, right, bottom) in eighths.
+BLOCKS = {block: [(0, 8 - rise, 8, 8)] for rise, block in enumerate("▁▂▃▄▅▆▇█", 1)}
+BLOCKS |= {block: [(0, 0, run, 8)] for run, block in enumerate("▏▎▍▌▋▊▉", 1)}
+BLOCKS |= {
+    "▀": [(0, 0, 8, 4)], "▔": [(0, 0, 8, 1)], "▐": [(4, 0, 8, 8)], "▕": [(7, 0, 8, 8)],
+    "▟": [(4, 0, 8, 8), (0, 4, 4, 8)], "▜": [(4, 0, 8, 8), (0, 0, 4, 4)],
+}  # fmt: skip
+
+
 def photograph(screen):
-    fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 15) for weight in ("", "-Bold")]
+    fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 16.6) for weight in ("", "-Bold")]
     image = Image.new("RGB", (screen.columns * WIDTH, screen.lines * HEIGHT))
     pen = ImageDraw.Draw(image)
     for y in range(screen.lines):
@@ -31,16 +40,14 @@ def photograph(screen):
             paper = "#" + ("101010" if cell.bg == "default" else ANSI.get(cell.bg, cell.bg))
             if cell.reverse:
                 ink, paper = paper, ink
-            right, bottom = left + WIDTH - 1, top + HEIGHT - 1
-            pen.rectangle((left, top, right, bottom), paper)
-            # Terminals draw block characters themselves, to the edges of the cell.
-            if cell.data and cell.data in "▁▂▃▄▅▆▇█":
-                rise = round(HEIGHT * (ord(cell.data) - ord("▁") + 1) / 8)
-                pen.rectangle((left, bottom - rise + 1, right, bottom), ink)
-            elif cell.data == "▌":
-                pen.rectangle((left, top, left + WIDTH // 2, bottom), ink)
-            else:
+            pen.rectangle((left, top, left + WIDTH - 1, top + HEIGHT - 1), paper)
+            for box in BLOCKS.get(cell.data, ()):
+                x0, y0, x1, y1 = (round(n * size / 8) for n, size in zip(box, (WIDTH, HEIGHT) * 2))
+                pen.rectangle((left + x0, top + y0, left + x1 - 1, top + y1 - 1), ink)
+            if cell.data not in BLOCKS:
                 pen.text((left, top), cell.data, ink, fonts[cell.bold])
+            if cell.underscore:
+                pen.line((left, top + HEIGHT - 2, left + WIDTH - 1, top + HEIGHT - 2), ink)
     return image
 
 

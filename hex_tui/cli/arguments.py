@@ -83,7 +83,7 @@ def _clock(text: str) -> TimeControl:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-GAME_FLAGS = ("variant", "size", "no_swap", "seed", "clock", "first")
+GAME_FLAGS = ("variant", "size", "no_swap", "seed", "clock", "first", "handicap")
 
 
 def add_game_flags(parser: Parser) -> "argparse._ArgumentGroup":
@@ -94,6 +94,9 @@ def add_game_flags(parser: Parser) -> "argparse._ArgumentGroup":
     flags.add_argument("--seed", type=whole_number, metavar="N", help="repeat a weighted layout")
     flags.add_argument("--clock", type=_clock, metavar="MINUTES+SECONDS", help="Fischer clocks")
     flags.add_argument("--first", choices=("1", "2", "3", "random"), help="the player who opens")
+    flags.add_argument(
+        "--handicap", type=whole_number, metavar="N", help="Red starts with N stones; no swap"
+    )
     return flags
 
 
@@ -105,6 +108,7 @@ def game_options(flags: argparse.Namespace) -> GameOptions:
         seed=flags.seed,
         first=None if flags.first == "random" else Seat(int(flags.first or 1) - 1),
         control=flags.clock,
+        handicap=flags.handicap or 0,
     )
     options.start()
     return options

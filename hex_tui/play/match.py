@@ -158,8 +158,10 @@ class Match:
 
     def _rematch(self) -> None:
         old = self.record
-        seating = old.root.state.seating
-        options = replace(GameOptions.like(old), first=seating[1], seed=old.root.state.rules.seed)
+        options = replace(GameOptions.like(old), seed=old.root.state.rules.seed)
+        # The handicap stays with the player who needs it.
+        if not options.handicap:
+            options = replace(options, first=old.root.state.seating[1])
         record = options.start()
         record.score = self.view.score
         self._begin(record)

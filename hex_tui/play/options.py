@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hex_tui.engine import InvalidRules, Seat, new_game
+from hex_tui.play.handicap import handicap_of, handicap_setup
 from hex_tui.records.tree import HUMAN, Record, TimeControl
 from hex_tui.text import clean_name
 
@@ -53,20 +54,24 @@ class GameOptions:
     names: tuple[str, ...] = ()
     controllers: tuple[str, ...] = ()
     control: TimeControl | None = None
+    # Stones for Red before the first move. There is then no swap.
+    handicap: int = 0
 
     @classmethod
     def like(cls, record: Record) -> "GameOptions":
         """The options of a game, without its seed, so that the next layout is new."""
         state = record.root.state
         board, variant = state.board, state.rules.variant
+        handicap = handicap_of(record)
         return cls(
             variant=variant.name,
             size=board.size if board.columns == board.rows else (board.columns, board.rows),
-            swap=state.rules.swap or not variant.has_swap,
+            swap=state.rules.swap or not variant.has_swap or handicap > 0,
             first=state.seating[0],
             names=record.names,
             controllers=record.controllers,
             control=record.control,
+            handicap=handicap,
         )
 
     @classmethod
@@ -81,6 +86,7 @@ class GameOptions:
                 names=tuple(map(str, stored["names"])),
                 controllers=tuple(map(str, stored["players"])),
                 control=TimeControl.parse(stored["clock"]) if stored["clock"] else None,
+                handicap=int(stored.get("handicap", 0)),
             )
             options.start()
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
@@ -97,6 +103,7 @@ class GameOptions:
             "names": list(self.names),
             "players": list(self.controllers),
             "clock": str(self.control or ""),
+            "handicap": self.handicap,
         }
 
     def start(self) -> Record:
@@ -108,9 +115,12 @@ class GameOptions:
         if ENGINE in self.controllers and not rules.variant.is_classic:
             raise InvalidRules(f"an outside engine cannot play the {self.variant} variant")
         first = random.choice(state.seating) if self.first is None else self.first
-        record = Record.starting_at(
-            new_game(self.size, variant=self.variant, swap=self.swap, seed=rules.seed, first=first)
-        )
+        swap = self.swap and not self.handicap
+        state = new_game(self.size, variant=self.variant, swap=swap, seed=rules.seed, first=first)
+        record = Record.starting_at(state)
+        if self.handicap:
+            record.root.setup = handicap_setup(state, self.handicap)
+            record.root.state = record.root.setup.apply(state)
         record.controllers = (*self.controllers, *record.controllers)[:seats]
         record.names = tuple(
             clean_name(name) or default_name(controller)

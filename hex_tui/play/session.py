@@ -32,7 +32,7 @@ class Session:
     def __init__(self, match: Match, players: PlayerFactory, saver: Saver) -> None:
         self.match, self.saver = match, saver
         # Hears why a computer player or engine gave no move. The game is then paused.
-        self.on_failure: Callable[[str], object] = lambda problem: None
+        self.on_failure: Callable[[str], None] = lambda problem: None
         self._closed = False
         self._saving: Future[None] | None = None
         self._flag_fall: asyncio.TimerHandle | None = None

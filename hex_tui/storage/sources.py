@@ -87,6 +87,12 @@ def first_games(games: Iterator[Record | RecordError]) -> list[Record | RecordEr
     return offered
 
 
+def read_pasted(text: str) -> list[Record | RecordError]:
+    """A file dropped on a terminal arrives as its path, often in quotes."""
+    path = text.strip().strip("'\"")
+    return first_games(read_source([path]) if os.path.isfile(path) else read_games(text))
+
+
 def export(record: Record, folders: Sequence[Path]) -> Path:
     """Save a copy for other programs, under a new name, in the first folder that accepts it."""
     data, problem = write_sgf_for_others(record).encode("utf-8", "replace"), ""

@@ -108,6 +108,8 @@ class TerminalApp(App[None]):
         # From Python 3.12 Textual makes the whole loop's tasks eager, and asyncssh's key logins
         # then never finish.
         asyncio.get_running_loop().set_task_factory(None)
+        # Unlike a widget, an app does not note its task, which the input queue waits on.
+        self._task = asyncio.current_task()
         try:
             await super()._process_messages(*arguments, **options)
         finally:
@@ -128,7 +130,8 @@ class TerminalApp(App[None]):
                 self._driver.write(sequences)
                 self._driver.flush()
                 sequences = ""
-        super()._display(screen, _Painted(sequences) if sequences else None)
+        update: Any = _Painted(sequences) if sequences else None
+        super()._display(screen, update)
 
     def _paint(self, update: object) -> str:
         """Textual would repaint each changed line from the widget's left edge."""

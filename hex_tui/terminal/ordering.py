@@ -20,10 +20,12 @@ _MOST_ROUNDS = 30
 async def _caught_up(node: MessagePump) -> None:
     """Wait until the node has handled what it holds now, or has closed."""
     task, reached = node._task, asyncio.get_running_loop().create_future()
-    if task is None or task.done():
-        return
-    if node.call_later(reached.set_result, None):
+    if task and not task.done() and node.call_later(_reach, reached):
         await asyncio.wait([reached, task], return_when=asyncio.FIRST_COMPLETED)
+
+
+def _reach(future: asyncio.Future[None]) -> None:
+    future.set_result(None)
 
 
 class InputQueue:

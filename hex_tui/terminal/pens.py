@@ -67,6 +67,10 @@ def _code(colour: Color | None, depth: Depth) -> str:
     return f"38;5;{index}" if exact or depth is Depth.INDEXED else "38;2;{};{};{}".format(*rgb)
 
 
+def _is_bright(colour: Color | None) -> bool:
+    return colour is not None and not colour.is_default and sum(colour.get_truecolor()) > 400
+
+
 @lru_cache(maxsize=4096)
 def pen_for(style: Style | None, depth: Depth) -> Pen:
     if style is None:
@@ -75,7 +79,9 @@ def pen_for(style: Style | None, depth: Depth) -> Pen:
     colour, fill = _code(style.color, depth), _code(style.bgcolor, depth)
     if depth is Depth.SIXTEEN and colour == fill and style.color != style.bgcolor:
         colour = "90" if fill in ("30", "37", "97") else "97"
-    return Pen(attributes, colour, fill, bool(style.reverse))
+    # Without colour, what a dark theme shows on a bright ground is shown in reverse video.
+    is_lit = depth is Depth.NONE and _is_bright(style.bgcolor)
+    return Pen(attributes, colour, fill, bool(style.reverse) or is_lit)
 
 
 @lru_cache(maxsize=4096)

@@ -62,9 +62,12 @@ class HexApp(DisplayApp, inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return hasattr(self, f"action_{action}")
 
+    def get_key_display(self, binding: Binding) -> str:
+        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+
     async def run_action(
         self,
-        action: str | ActionParseResult,
+        action: "str | ActionParseResult",
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:

@@ -37,7 +37,7 @@ HELP = Binding(
 )
 BACK = [
     Binding("escape", "app.back_or_menu", "Back", tooltip="Back, or the menu"),
-    Binding("q", "app.back", "Close", tooltip="Close"),
+    Binding("q", "app.back", show=False, tooltip="Close"),
 ]
 
 
@@ -91,7 +91,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     def _follow_settings(self) -> None:
         self.redraw()
-        self.stage.refresh(layout=True)
+        self.board.refresh(layout=True)
 
     def _fit_terminal(self) -> None:
         width, height = self.app.size
@@ -110,7 +110,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         """Call before showing a state that may be on another board."""
         if (needs, state.board) != (self.stage.needs, self.state.board):
             self.stage.needs = needs
-            self.stage.refresh(layout=True)
+            self.board.refresh(layout=True)
 
     def say(self, message: str) -> None:
         """News, which stays until the next key or move."""

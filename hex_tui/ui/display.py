@@ -8,15 +8,15 @@ from textual.reactive import var
 
 from hex_tui.terminal.app import TerminalApp
 from hex_tui.terminal.capabilities import Capabilities
-from hex_tui.ui.themes import PALETTES, Palette, textual_theme
+from hex_tui.ui.themes import PALETTES, Palette, palette_for, textual_theme
 
 DRAWINGS = {"filled": "Filled hexagons", "lines": "ASCII honeycomb", "compact": "Compact"}
 # By `turned` and `flipped`.
 ORIENTATIONS = {
-    (False, False): "Red down, a1 at the top",
-    (True, False): "Red across, a1 at the top",
-    (False, True): "Red up, a1 at the bottom",
-    (True, True): "Red across, a1 at the bottom",
+    (False, False): "a1 above, Red down",
+    (True, False): "a1 above, Red across",
+    (False, True): "a1 below, Red up",
+    (True, True): "a1 below, Red across",
 }
 
 
@@ -62,7 +62,7 @@ class DisplayApp(TerminalApp):
 
     @property
     def palette(self) -> Palette:
-        return PALETTES[self.display_settings.palette]
+        return palette_for(self.display_settings.palette, self.capabilities.depth)
 
     @property
     def needs_letters(self) -> bool:

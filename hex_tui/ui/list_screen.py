@@ -24,7 +24,7 @@ class GameTable(DataTable[Text]):
     """Its cells are plain text."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "select_cursor", "Open", key_display="enter"),
+        Binding("enter,space", "select_cursor", "Open"),
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
         Binding("home", "scroll_top", show=False),

@@ -69,7 +69,7 @@ class LocalApp(HexApp):
 
     @property
     def _level(self) -> int:
-        level = self.services.settings.values.get("level")
+        level = self.services.settings.values.get("level", DEFAULT_LEVEL)
         return int(level) if level in LEVELS else DEFAULT_LEVEL
 
     def places(self) -> list["MenuEntry | None"]:

@@ -42,8 +42,8 @@ class Palette(NamedTuple):
 _DARK = Palette(
     "Dark", "#121212", "#262626", "#e4e4e4", "#9e9e9e", "#ffd75f",
     teams=(
-        Team("#ff8787", "#ff5f5f", "#870000", "#ffd7d7", "#5f0000"),
-        Team("#5fafff", "#0087ff", "#005f87", "#afd7ff", "#12325f"),
+        Team("#ff8787", "#ff5f5f", "#870000", "#ffd7d7", "#5f1a20"),
+        Team("#5fafff", "#0087ff", "#005faf", "#afd7ff", "#14285f"),
         Team("#5fd75f", "#00af5f", "#005f00", "#d7ffd7", "#0c4a1c"),
     ),
     empty=("#3a3a3a", "#444444", "#4e4e4e"), faint="#808080", heavy="#875f00",
@@ -51,8 +51,8 @@ _DARK = Palette(
 _LIGHT = Palette(
     "Light", "#ffffff", "#eeeeee", "#1c1c1c", "#626262", "#af5f00",
     teams=(
-        Team("#d70000", "#e5383b", "#870000", "#ffafaf", "#ffd7d7"),
-        Team("#005fd7", "#0a7ae8", "#003f91", "#87d7ff", "#cfe8ff"),
+        Team("#d70000", "#e02828", "#870000", "#ffafaf", "#ffd7d7"),
+        Team("#005fd7", "#0a7ae8", "#0028a0", "#87d7ff", "#cfe8ff"),
         Team("#008700", "#00a050", "#005f00", "#afffaf", "#d7ffd7"),
     ),
     empty=("#e4e4e4", "#dadada", "#d0d0d0"), faint="#8a8a8a", heavy="#ffd787",
@@ -67,7 +67,7 @@ PALETTES = {
         title="Colour-blind", accent="#ffffaf", heavy="#5f5f87", has_letters=True,
         teams=(
             Team("#ffaf00", "#ff8700", "#875f00", "#ffd7af", "#5f3a00", "#000000"),
-            Team("#5fafff", "#005fff", "#00308a", "#afd7ff", "#12325f"),
+            Team("#5fafff", "#005fff", "#00308a", "#afd7ff", "#14285f"),
             Team("#ffffff", "#eeeeee", "#767676", "#ffffff", "#444444", "#000000"),
         ),
         candidates=("#ffffaf", "#87875f", "#6c6c6c"),
@@ -104,19 +104,20 @@ def text_style(colour: Colour) -> str:
     return f"${colour.name.lower()}"
 
 
+def palette_for(name: str, depth: Depth) -> Palette:
+    """Without colour only a dark theme works: its highlights become reverse video."""
+    return _DARK if depth is Depth.NONE else PALETTES[name]
+
+
 def textual_theme(name: str, depth: Depth) -> Theme:
-    palette = PALETTES[name]
-    # Without colour, only reverse video can show what is chosen.
-    chosen = "bold reverse" if depth is Depth.NONE else "bold"
+    palette = palette_for(name, depth)
     variables = {
         "muted": palette.muted,
         "faint": palette.faint,
         "field": palette.empty[0],
-        "chosen-style": chosen,
         "field-style": "none" if depth >= Depth.INDEXED else "underline",
         "block-cursor-foreground": palette.background,
-        "block-cursor-text-style": chosen,
-        "input-cursor-text-style": "reverse" if depth is Depth.NONE else "none",
+        "block-cursor-text-style": "bold",
         "scrollbar": palette.faint,
         "scrollbar-background": palette.surface,
     }

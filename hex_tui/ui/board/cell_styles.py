@@ -80,6 +80,8 @@ class CellStyler(NamedTuple):
     def style(self, cell: Cell, scene: Scene) -> CellStyle:
         if self.scale.kind is Kind.FILLED:
             return self._hexagon(cell, scene)
+        if self.scale.kind is Kind.THUMBNAIL:
+            return CellStyle(self._hexagon(cell, scene).body, ())
         return self._character(cell, scene)
 
     def _fill_for(self, note: Note) -> Ink | None:
@@ -103,7 +105,7 @@ class CellStyler(NamedTuple):
         if cell in scene.sparkling:
             return Ink(BLACK, "#ffd75f", "bold")
         if outcome and outcome.chain and cell not in outcome.chain:
-            return Ink(self.palette.text, team.card)
+            return Ink(self.palette.text, team.side if self.palette.is_dark else team.card)
         return Ink(team.letter, team.stone, "bold")
 
     def _note_colour(self, note: Note) -> str:
@@ -115,6 +117,7 @@ class CellStyler(NamedTuple):
         in_chain = state.outcome is not None and cell in state.outcome.chain
         if stone is not None:
             ink, outline = self._stone(cell, stone, scene), palette.teams[stone].side
+            outline = palette.teams[stone].card if ink.fill == outline else outline
             mark = "★" if in_chain else "◆" if cell == state.last_cell else ""
             text = f"{stone.letter if palette.has_letters else ''}{weight or ''}{mark}"
         else:
@@ -156,11 +159,7 @@ class CellStyler(NamedTuple):
         if stone is not None:
             text, body = f" {stone.letter}{weight or ' '}", self._stone(cell, stone, scene)
             if on_slab and not (palette.has_letters or note or weight):
-                is_dimmed = body.fill == palette.teams[stone].card and palette.is_dark
-                text, body = (
-                    " ● ",
-                    Ink(palette.teams[stone].side if is_dimmed else body.fill, paper),
-                )
+                text, body = " ● ", Ink(body.fill, paper)
             inks = [body] * 3
         elif weight:
             text = _heavy_text(state, cell)

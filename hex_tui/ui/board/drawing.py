@@ -7,7 +7,7 @@ from operator import itemgetter
 from rich.segment import Segment
 from rich.style import Style
 
-from hex_tui.engine import Cell
+from hex_tui.engine import Cell, Colour
 from hex_tui.ui.board.cell_styles import CellStyle, CellStyler, Ink, Scene
 from hex_tui.ui.board.geometry import SLAB, Area, Geometry, Role, Slot
 
@@ -78,8 +78,8 @@ class Drawing:
                 return character, self._styles[back].body
             if back is not None:
                 return character, Ink(_SIDE_LABEL, self._fill(back))
-            colour = palette.faint if front is None else palette.teams[front].text  # type: ignore[index]
-            return character, Ink(colour, palette.background, "bold" if role is Role.LABEL else "")
+            pen = palette.teams[front].text if isinstance(front, Colour) else palette.faint
+            return character, Ink(pen, palette.background, "bold" if role is Role.LABEL else "")
         fill = self._fill(back)
         if character == " " and role is Role.BLOCK:
             return character, Ink(None, fill)

@@ -21,6 +21,7 @@ class Kind(Enum):
     SLAB = auto()
     HONEYCOMB = auto()
     ROWS = auto()
+    THUMBNAIL = auto()
 
 
 class Scale(NamedTuple):
@@ -65,11 +66,11 @@ class Geometry:
 
     def __init__(self, board: Board, scale: Scale, viewpoint: Viewpoint) -> None:
         self.board, self.scale, self.viewpoint = board, scale, viewpoint
-        self._origin = (0, 0)
+        self.origin = (0, 0)
         self.slots: dict[Point, Slot] = {}
         self.draw()
         xs, ys = zip(*self.slots)
-        left, top = self._origin = (min(xs), min(ys))
+        left, top = self.origin = (min(xs), min(ys))
         self.width, self.height = max(xs) - left + 1, max(ys) - top + 1
         self.lines: list[dict[int, Slot]] = [{} for _ in range(self.height)]
         for (x, y), slot in self.slots.items():
@@ -81,10 +82,10 @@ class Geometry:
         raise NotImplementedError
 
     def centre(self, cell: Cell) -> Point:
-        across, down = self._as_shown(cell)
+        across, down = self.as_shown(cell)
         x = across * self.scale.width + down * self.scale.width // 2
         y = (-down if self.viewpoint.flipped else down) * self.scale.height
-        return x - self._origin[0], y - self._origin[1]
+        return x - self.origin[0], y - self.origin[1]
 
     def cell_at(self, x: int, y: int) -> Cell | None:
         slot = self.lines[y].get(x) if 0 <= y < self.height else None
@@ -96,10 +97,10 @@ class Geometry:
 
     def step(self, cell: Cell, across: int, down: int) -> Cell:
         """Where an arrow key leads. At a slanted side the cursor slides along it."""
-        column, row = self._as_shown(cell)
+        column, row = self.as_shown(cell)
         down = -down if self.viewpoint.flipped else down
         for slide in (0, -down):
-            target = self._as_shown(Cell(column + across + slide, row + down))
+            target = self.as_shown(Cell(column + across + slide, row + down))
             if target in self.board:
                 return target
         return cell
@@ -112,7 +113,7 @@ class Geometry:
             return [(self.width - end, self.width - start) for start, end in spans]
         return spans
 
-    def _as_shown(self, cell: Cell) -> Cell:
+    def as_shown(self, cell: Cell) -> Cell:
         return cell.mirrored() if self.viewpoint.turned else cell
 
     def rows_of_cells(self) -> dict[int, list[Cell]]:
@@ -124,7 +125,7 @@ class Geometry:
 
     def around(self, cell: Cell) -> list[Cell]:
         """Neighbours as shown, clockwise from the east."""
-        near = [self._as_shown(each) for each in self._as_shown(cell).around()]
+        near = [self.as_shown(each) for each in self.as_shown(cell).around()]
         return [near[-at] for at in range(6)] if self.viewpoint.flipped else near
 
     @property

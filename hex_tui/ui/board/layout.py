@@ -10,7 +10,7 @@ from hex_tui.engine import Board
 from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.ui.board.geometry import Geometry, Kind, Scale, Viewpoint
 from hex_tui.ui.board.outlined import HoneycombGeometry, RowsGeometry
-from hex_tui.ui.board.solid import FilledGeometry, SlabGeometry
+from hex_tui.ui.board.solid import FilledGeometry, SlabGeometry, ThumbnailGeometry
 from hex_tui.ui.display import DisplaySettings
 
 SMALLEST = Size(24, 8)
@@ -27,6 +27,7 @@ _GEOMETRIES = {
     Kind.SLAB: SlabGeometry,
     Kind.HONEYCOMB: HoneycombGeometry,
     Kind.ROWS: RowsGeometry,
+    Kind.THUMBNAIL: ThumbnailGeometry,
 }
 
 
@@ -104,6 +105,19 @@ def geometries(
     yield geometry_for(board, smallest, viewpoint)
 
 
+def preview_geometry(
+    board: Board, settings: DisplaySettings, terminal: Capabilities, size: Size
+) -> Geometry:
+    """A preview gives up its coordinates, and then its detail, before it gives up its edges."""
+    for each in (settings, settings._replace(coordinates=False)):
+        geometry = next(geometries(board, each, terminal, False, size))
+        if geometry.width <= size.width and geometry.height <= size.height:
+            return geometry
+    if terminal.can_fill:
+        return geometry_for(board, Scale(Kind.THUMBNAIL, 1, 1), geometry.viewpoint)
+    return geometry
+
+
 @lru_cache(maxsize=64)
 def plan_for(
     board: Board, settings: DisplaySettings, terminal: Capabilities, needs: Needs, size: Size
@@ -135,7 +149,7 @@ def _beside(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
     tall = min(room, max(geometry.height, 2 * needs.height, 30))
     left, top = (size.width - total) // 2, (room - tall) // 2
     width = min(needs.preferred_width, total)
-    drop = (tall - geometry.height) // 2 if total - width > geometry.width else 0
+    drop = min(2, (tall - geometry.height) // 2)
     board = Region(left, top + drop, geometry.width, geometry.height)
     return Plan(geometry, board, Region(left + total - width, top, width, tall), footer)
 

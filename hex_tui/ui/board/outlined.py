@@ -26,6 +26,8 @@ class _Outlined(Geometry):
 
     def name_sides(self) -> None:
         """Say in words whose each side is."""
+        if not self.viewpoint.coordinates:
+            return
         extents: dict[int, list[int]] = {}
         for x, y in self.slots:
             extents.setdefault(y, []).append(x)

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from hex_tui.engine import Cell, Colour
-from hex_tui.ui.board.geometry import EAST, SLAB, WEST, Area, Geometry, Role, Slot
+from hex_tui.ui.board.geometry import EAST, SLAB, WEST, Area, Geometry, Point, Role, Slot
 
 _LOWER_EIGHTHS = " ▁▂▃▄▅▆▇"
 # The part of a character that lies right of an edge, by the edge's columns a line.
@@ -88,10 +88,8 @@ class FilledGeometry(_Framed):
     def _seam(self, x: int, y: int, eighths: int, cell: Cell, is_above: bool) -> None:
         old = self.slots[x, y]
         is_shared = old.character != " "
-        if is_above:
-            upper, lower = old.back, cell
-        else:
-            upper, lower = cell, old.front if is_shared else old.back
+        upper = old.back if is_above else cell
+        lower = cell if is_above else old.front if is_shared else old.back
         owners = (lower, upper) if eighths > 4 else (upper, lower)
         owner = next(area for area in owners if isinstance(area, Cell))
         self.slots[x, y] = Slot(_LOWER_EIGHTHS[eighths], upper, lower, owner=owner)
@@ -114,7 +112,8 @@ class SlabGeometry(_Framed):
         width = self.scale.width
         ys = [self.centre(cell)[1] for cell in self.board.cells]
         inner = width // 2 + 1
-        self.frame(range(min(ys) - 1, max(ys) + 2), (inner + 3, inner + 3))
+        band = inner + (3 if self.viewpoint.coordinates else 1)
+        self.frame(range(min(ys) - 1, max(ys) + 2), (band, band))
         for y, row in self.rows.items():
             for reach in (width // 2, (width - 1) // 2):
                 for cell in row:
@@ -139,3 +138,24 @@ class SlabGeometry(_Framed):
                 if width > 2 or len(text) < 2 or int(text) % 2:
                     x, y = self.centre(self.around(cell)[direction])
                     self.name(x, y, text, self.side(cell, direction))
+
+
+class ThumbnailGeometry(Geometry):
+    """Half a character a cell, for a preview that has no room for more."""
+
+    def _pixel(self, cell: Cell) -> Point:
+        across, down = self.as_shown(cell)
+        return across + down // 2, -down if self.viewpoint.flipped else down
+
+    def centre(self, cell: Cell) -> Point:
+        x, y = self._pixel(cell)
+        return x - self.origin[0], y // 2 - self.origin[1]
+
+    def draw(self) -> None:
+        pixels: dict[Point, Area] = {}
+        for cell in self.board.cells:
+            for near in (cell, *cell.around()):
+                area = near if near in self.board else self.board.side_beyond(near)
+                pixels[self._pixel(near)] = area
+        for x, y in {(x, y // 2) for x, y in pixels}:
+            self.slots[x, y] = Slot("▄", pixels.get((x, 2 * y)), pixels.get((x, 2 * y + 1)))

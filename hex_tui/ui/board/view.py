@@ -16,7 +16,7 @@ from hex_tui.terminal.capabilities import Depth
 from hex_tui.ui.board.cell_styles import CellStyler, Emphasis, Note, Scene, landmarks
 from hex_tui.ui.board.drawing import Drawing
 from hex_tui.ui.board.geometry import Geometry
-from hex_tui.ui.board.layout import geometries
+from hex_tui.ui.board.layout import preview_geometry
 from hex_tui.ui.display import DisplayApp
 
 _SPARKLE_SECONDS, _SPARKLE_STEPS = 0.06, 14
@@ -97,19 +97,29 @@ class BoardPreview(BoardPicture):
 
     def on_resize(self) -> None:
         state, app = self.scene.state, self.app
-        fitting = geometries(state.board, app.display_settings, app.capabilities, False, self.size)
-        self.use(next(fitting), *self.size)
+        geometry = preview_geometry(state.board, app.display_settings, app.capabilities, self.size)
+        self.use(geometry, *self.size)
+
+    def render_line(self, y: int) -> Strip:
+        """Centred."""
+        if self.drawing is None:
+            return super().render_line(y)
+        geometry, (width, height) = self.drawing.geometry, self.size
+        left, top = max(0, width - geometry.width) // 2, max(0, height - geometry.height) // 2
+        line = super().render_line(y - top if y >= top else geometry.height)
+        return Strip.join([super().render_line(geometry.height).crop(0, left), line]).crop(0, width)
 
     def show(self, state: GameState) -> None:
         self.set_scene(self.scene._replace(state=state))
         self.on_resize()
+        self.refresh()
 
 
 class BoardView(BoardPicture, can_focus=True):
     """A board with a cursor, which keys and the mouse both move."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "choose", "Place", key_display="enter", tooltip="Place a stone"),
+        Binding("enter,space", "choose", "Place", tooltip="Place a stone"),
         Binding(
             "left", "arrow(-1, 0)", show=False, key_display="arrows", tooltip="Move the cursor"
         ),

@@ -14,7 +14,7 @@ from textual.widgets import OptionList, Static
 from hex_tui.engine import HexError
 from hex_tui.text import sentence
 from hex_tui.ui.display import DisplayApp
-from hex_tui.ui.widgets.fields import button
+from hex_tui.ui.widgets.fields import Options, button
 from hex_tui.ui.widgets.footer import KeyFooter
 from hex_tui.ui.widgets.panels import Panel
 
@@ -131,16 +131,11 @@ class Question(Dialog[bool]):
 
 
 class Picker(Dialog[int]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "focused.cursor_down", show=False),
-        Binding("k", "focused.cursor_up", show=False),
-        Binding("space", "focused.select", "Choose", key_display="enter"),
-        Binding("q", "close", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close", show=False)]
 
     def __init__(self, title: str, items: Sequence[Content], index: int = 0) -> None:
         super().__init__(title)
-        self.options = OptionList(*items, compact=True)
+        self.options = Options(*items, compact=True)
         self.options.highlighted = index
 
     def body(self) -> ComposeResult:

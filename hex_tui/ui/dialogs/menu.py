@@ -13,6 +13,7 @@ from textual.widgets.option_list import Option
 
 from hex_tui.play.options import LEVEL_WORDS, LEVELS
 from hex_tui.ui.dialogs.base import Dialog
+from hex_tui.ui.widgets.fields import Options
 from hex_tui.ui.widgets.panels import spread
 
 _WIDTH = 48
@@ -27,7 +28,7 @@ class MenuEntry(NamedTuple):
     level: int | None = None
 
 
-class _Entries(OptionList):
+class _Entries(Options):
     async def on_click(self, event: events.Click) -> None:
         if step := event.style.meta.get("level_step"):
             event.prevent_default()
@@ -38,9 +39,6 @@ class Menu(Dialog[str]):
     """Returns the chosen action. None among the entries leaves a gap."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "focused.select", "Choose", key_display="enter"),
-        Binding("j", "focused.cursor_down", "Move", key_display="↑↓"),
-        Binding("k", "focused.cursor_up", show=False),
         Binding("left,h", "level(-1)", show=False),
         Binding("right,l", "level(1)", "Level", key_display="←→"),
         Binding("q", "close('leave_app')", "Quit"),

@@ -1,5 +1,6 @@
 """The choices that start a game."""
 
+import contextlib
 from collections.abc import Callable
 
 from textual import on
@@ -8,6 +9,8 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Input, Select
 
 from hex_tui.engine import MIN_SIZE, VARIANTS, HexError, Seat, Variant, new_game
+from hex_tui.play.handicap import MOST_STONES
+from hex_tui.play.words import counted
 from hex_tui.play.options import ENGINE, LEVEL_WORDS, GameOptions, computer, default_name, level_of
 from hex_tui.records.tree import HUMAN, TimeControl
 from hex_tui.ui.board.view import BoardPreview
@@ -25,6 +28,7 @@ _VARIANT_WORDS = {
 _SAME_AS = {"misere": "reverse"}
 _CLOCKS = ("3+2", "5+3", "10+5", "15+10", "30+30")
 _OTHER_CLOCK = "other"
+_HANDICAPS = {0: "None"} | {n: f"{counted(n, 'stone')} for Red" for n in range(1, MOST_STONES + 1)}
 
 KINDS_OF_PLAYER = {HUMAN: "Person"} | {computer(n): f"Computer {n}" for n in LEVEL_WORDS}
 
@@ -32,8 +36,8 @@ KINDS_OF_PLAYER = {HUMAN: "Person"} | {computer(n): f"Computer {n}" for n in LEV
 def describe_player(controller: str) -> str:
     if level := level_of(controller):
         name, manner = LEVEL_WORDS[level]
-        return f"{name.capitalize()}: {manner}"
-    return "Your outside engine" if controller == ENGINE else ""
+        return f"Level {level}, {name}. {manner}."
+    return "The engine is the one last given to --engine."
 
 
 def _words_for(variant: Variant) -> tuple[str, str]:
@@ -73,10 +77,11 @@ class NewGameDialog(Form[GameOptions]):
         self._variant = Choice(titles, variant.name)
         self._size_choice = Choice(_sizes(variant), size, id="size")
         self._swap = Choice(ON_OFF, options.swap)
+        self._handicap = Choice(_HANDICAPS, options.handicap)
         self._seed = text_field("", "a new layout", 9)
         self._clock, self._other_clock = Choice(clocks, clock), text_field("", "minutes+seconds")
         self._first = Choice(_openers(variant), options.first)
-        self._kinds = [Choice(kinds, controllers[seat]) for seat in Seat]
+        self._kinds = [Choice(kinds, controllers[seat]).add_class("kind") for seat in Seat]
         self._names = [
             text_field("" if name == default_name(who) else name, "name")
             for name, who in zip((*options.names, "", "", "")[: len(Seat)], controllers)
@@ -89,16 +94,16 @@ class NewGameDialog(Form[GameOptions]):
                 if self._is_hosted:
                     yield row("Table", self.table_name)
                 yield row("Game", self._variant)
-                yield Panel(id="about-variant", classes="about")
                 yield row("Board", self._size_choice)
+                yield row("Handicap", self._handicap, id="handicap")
                 yield row("Swap rule", self._swap, id="swap")
                 yield row("Seed", self._seed, id="seed")
                 yield row("Clock", self._clock, self._other_clock)
                 for seat in Seat:
                     name = [] if self._is_hosted else [self._names[seat]]
                     yield row(seat.label, self._kinds[seat], *name, id=f"seat-{seat}")
-                    yield Panel(id=f"about-{seat}", classes="about")
                 yield row("Opens", self._first)
+                yield Panel(id="about", classes="about")
             yield self._preview
         yield from self.buttons("Start")
 
@@ -111,19 +116,30 @@ class NewGameDialog(Form[GameOptions]):
         variant = VARIANTS[self._variant.chosen]
         self._size_choice.offer(_sizes(variant), variant.default_size)
         self._first.offer(_openers(variant), self._first.chosen)
-        self.query_one("#about-variant", Panel).show(_words_for(variant)[1])
-        self.query_one("#swap").display = variant.has_swap
+        about = [_words_for(variant)[1] + "."]
+        self.query_one("#swap").display = variant.has_swap and not self._stones
+        self.query_one("#handicap").display = variant.name == "standard"
         self.query_one("#seed").display = variant.has_seed
         self._other_clock.display = self._clock.chosen == _OTHER_CLOCK
         for seat, kind in zip(Seat, self._kinds):
             is_shown = seat < variant.players and not (self._is_hosted and seat is Seat.ONE)
             self.query_one(f"#seat-{seat}").display = is_shown
-            self.query_one(f"#about-{seat}", Panel).show(
-                describe_player(kind.chosen) if is_shown else ""
-            )
+            if is_shown and kind.chosen != HUMAN:
+                about.append(describe_player(kind.chosen))
+        self.query_one("#about", Panel).show("\n".join(dict.fromkeys(about)))
         seed = int(self._seed.value) if self._seed.value.isdecimal() else 1
-        options = {"variant": variant.name, "seed": seed if variant.has_seed else None}
-        self._preview.show(new_game(self._size_choice.chosen, **options))  # type: ignore[arg-type]
+        options = GameOptions(
+            variant.name,
+            self._size_choice.chosen,
+            seed=seed if variant.has_seed else None,
+            handicap=self._stones,
+        )
+        with contextlib.suppress(HexError):
+            self._preview.show(options.start().root.state)
+
+    @property
+    def _stones(self) -> int:
+        return self._handicap.chosen if self._variant.chosen == "standard" else 0
 
     def result(self) -> GameOptions:
         variant = VARIANTS[self._variant.chosen]
@@ -141,6 +157,7 @@ class NewGameDialog(Form[GameOptions]):
             names=tuple(field.value for field in self._names[: variant.players]),
             controllers=tuple(field.chosen for field in self._kinds[: variant.players]),
             control=TimeControl.parse(clock) if clock else None,
+            handicap=self._stones,
         )
         options.start()
         return options

@@ -19,7 +19,7 @@ _SWITCHES = {
     "confirm": "Confirm moves",
     "bell": "Bell on turn",
 }
-_SAMPLE = ("b2", "d2", "b3", "d3", "c4")
+_SAMPLE = ("b2", "d1", "b3", "d2")
 
 
 class SettingsDialog(Dialog[None]):
@@ -35,11 +35,11 @@ class SettingsDialog(Dialog[None]):
         self._drawing = Choice(DRAWINGS, settings.drawing)
         self._orientation = Choice(ORIENTATIONS, (settings.turned, settings.flipped))
         self._switches = {name: Choice(ON_OFF, getattr(settings, name)) for name in _SWITCHES}
-        state = new_game(5, swap=False)
+        state = new_game(4, swap=False)
         for name in _SAMPLE:
             state = state.play(Cell.parse(name))
         self._preview = BoardPreview(state)
-        self._preview.scene = self._preview.scene._replace(cursor=Cell.parse("d4"))
+        self._preview.scene = self._preview.scene._replace(cursor=Cell.parse("c3"))
 
     def body(self) -> ComposeResult:
         with HorizontalGroup():

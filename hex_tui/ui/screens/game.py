@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual import events, work
+from textual import events, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -82,8 +82,7 @@ class GameScreen(BoardScreen):
         self._prompt: Screen[Any] | None = None
         self._played_on_at: int | None = None
         self._tick: Timer | None = None
-        # A change may come from another app in this process, so only post to ourselves.
-        self._unsubscribe = me.match.subscribe(lambda view: self.post_message(self.Changed(view)))
+        self._unsubscribe = me.match.subscribe(self._hear)
         if me.owns_session:
             me.session.on_failure = self._note_failure
 
@@ -92,10 +91,7 @@ class GameScreen(BoardScreen):
         return self.me.match.record
 
     def panels(self) -> ComposeResult:
-        yield from (*self._cards, self._status, self.message_panel, self._legend, self._moves)
-
-    async def on_mount(self) -> None:
-        await self._show_result()
+        yield from (*self._cards, self.message_panel, self._legend, self._status, self._moves)
 
     def on_unmount(self) -> None:
         self._unsubscribe()
@@ -145,6 +141,10 @@ class GameScreen(BoardScreen):
         return True
 
     # Showing the game
+
+    def _hear(self, view: View) -> None:
+        # A change may come from another app in this process, so only post to ourselves.
+        self.post_message(self.Changed(view))
 
     async def on_game_screen_changed(self, event: Changed) -> None:
         await self.me.session.saved()
@@ -197,14 +197,14 @@ class GameScreen(BoardScreen):
         self.message_panel.set_class(self._news_is_loud, "-loud")
         self.show_message()
 
+    @on(BoardView.Pointed)
     def _show_status(self) -> None:
         drawing = self.board.drawing
         is_named = drawing is None or drawing.geometry.scale.kind is Kind.FILLED
         cursor = None if is_named or not self.board.is_open else self.board.cursor
+        # The bordered cards say most of it, and the move list can use the place.
+        self._status.set_class(self.has_class("-roomy"), "corner")
         self._status.show(game_status(self.view, self.record, cursor))
-
-    def on_board_view_pointed(self) -> None:
-        self._show_status()
 
     def _show_cards(self) -> None:
         """And again when the running clock next shows a different second; never while idle."""
@@ -216,6 +216,7 @@ class GameScreen(BoardScreen):
         if clocks and clocks.running is not None and (left := clocks.left(now)[clocks.running]):
             self._tick = self.set_timer(left % 1 + 0.002, self._show_cards)
 
+    @on(events.Mount)
     async def _show_result(self) -> None:
         await self.query("ResultCard").remove()
         self.set_class(self.view.state.outcome is not None, "-over")
@@ -230,7 +231,7 @@ class GameScreen(BoardScreen):
                 ("esc", "Menu", "app.menu", True),
             ]
             card = ResultCard(self.view, [offer[:3] for offer in offers if offer[3]])
-            await self.stage.mount(card, before=self._status)
+            await self.stage.mount(card, after=self._cards[-1])
 
     def standing_message(self) -> Content | str:
         view, request = self.view, self.view.request

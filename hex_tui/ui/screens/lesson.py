@@ -21,14 +21,14 @@ from hex_tui.ui.dialogs.base import Picker
 from hex_tui.ui.widgets.panels import Panel
 
 SLOWEST_FRAME, WHOLE_ANIMATION = 0.45, 3.0
-_NEEDS = Needs(width=29, height=20, preferred_width=42)
+_NEEDS = Needs(width=26, height=20, preferred_width=42)
 
 
 class LessonScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "go_on", "Next", key_display="enter"),
-        Binding("enter,space", "try_again", "Try again", key_display="enter"),
-        Binding("enter,space", "fill", "Fill the board", key_display="enter"),
+        Binding("enter,space", "go_on", "Next"),
+        Binding("enter,space", "try_again", "Try again"),
+        Binding("enter,space", "fill", "Fill the board"),
         Binding("y", "swap", "Swap", tooltip="Swap"),
         NAME_A_CELL,
         Binding("i", "hint", "Hint", tooltip="Hint"),

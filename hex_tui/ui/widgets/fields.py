@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label, Select
+from textual.widgets import Button, Input, Label, OptionList, Select
 
 Value = TypeVar("Value")
 
@@ -33,6 +33,14 @@ def row(label: str, *fields: Widget, id: str | None = None) -> HorizontalGroup:
     return HorizontalGroup(Label(label, markup=False), *fields, id=id, classes="row")
 
 
+class Options(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "select", "Choose"),
+        Binding("down,j", "cursor_down", "Move", key_display="↑↓"),
+        Binding("k", "cursor_up", show=False),
+    ]
+
+
 class Choice(Select[Value], Generic[Value], inherit_bindings=False):
     """Left and right step through the options, and a digit finds one. Enter is the form's."""
 
@@ -47,18 +55,19 @@ class Choice(Select[Value], Generic[Value], inherit_bindings=False):
         value = value if value in options else next(iter(options))
         pairs = [(label, each) for each, label in options.items()]
         super().__init__(pairs, value=value, allow_blank=False, compact=True, id=id)
-        self.set_reactive(Select.value, value)
+        self._at_first = value
 
     @property
     def chosen(self) -> Value:
-        return cast(Value, self.value)
+        """A `Select` has no value until it is mounted."""
+        return self._at_first if self.is_blank() else cast(Value, self.value)
 
     def offer(self, options: Mapping[Value, str], value: Value) -> None:
         if options != self._labels:
             self._labels = dict(options)
             self.set_options((label, each) for each, label in options.items())
             self.value = value if value in options else next(iter(options))
-            self.mutate_reactive(Select.value)
+            self.mutate_reactive(Select.value)  # type: ignore[misc]
 
     def action_step(self, by: int) -> None:
         values = list(self._labels)

@@ -13,7 +13,7 @@ from hex_tui.ui.display import DisplaySettings
 from hex_tui.ui.themes import text_style
 from hex_tui.ui.widgets.player_card import Standing, goal_of
 
-_WEIGHTS_LEGEND = "2, 3: turns to win it\nr, b: one turn spent\nR, B: two"
+_WEIGHTS_LEGEND = "2 3 turns needed\nr b one spent\nR B two spent"
 
 
 def standing_of(colour: Colour, view: View, me: Participant, settings: DisplaySettings) -> Standing:
@@ -47,7 +47,7 @@ def game_status(view: View, record: Record, cursor: Cell | None) -> Content:
     is_person = record.controllers[state.seat_of(state.to_move)] == HUMAN
     doing = "is paused" if view.paused else "to move" if is_person else "is thinking"
     last = f", last {state.last_cell}" if state.last_cell else ""
-    title = f"{variant.title} {words.board_size(state.board)}"
+    title = f"{variant.title} · {words.board_size(state.board)}"
     lines = [
         Content.styled(f"{state.to_move.label} {doing}", f"bold {text_style(state.to_move)}"),
         Content.styled(f"Move {state.moves_played + 1}{last}", "$muted"),

@@ -37,6 +37,6 @@ class MenuBar(Static):
     """Takes the title of each entry, and its action."""
 
     def __init__(self, entries: dict[str, str]) -> None:
-        name = clickable(Content.styled(" ⬢ Hex ", "bold $accent"), "app.menu")
+        name = clickable(Content.styled(" ◆ Hex ", "bold $accent"), "app.menu")
         links = [clickable(f" {title} ", f"app.{action}") for title, action in entries.items()]
         super().__init__(Content(" ").join([name, *links]))

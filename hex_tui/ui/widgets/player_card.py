@@ -70,5 +70,5 @@ class PlayerCard(Widget):
         else:
             text = f"{self.colour.label}, {goal}"
             indent = "  " if len(text) + 2 <= width else ""
-            second = Content.styled(indent + text, text_style(self.colour) if is_lit else "$muted")
+            second = Content.styled(indent + text, "" if is_lit else "$muted")
         return Content("\n").join([first, second.truncate(width, ellipsis=True)])

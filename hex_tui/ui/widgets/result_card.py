@@ -24,7 +24,7 @@ class ResultCard(VerticalGroup, can_focus_children=False):
         seats = sorted(state.seating, key=lambda seat: seat != state.seat_of(self._winner))
         score = "–".join(str(view.score[seat]) for seat in seats)
         yield Static(Content(f"★ {view.name_of(self._winner)} wins"), id="winner")
-        how = sentence(f"as {self._winner.label}: {words.how_it_ended(state)}")
-        yield Static(Content(f"{how} Score {score}."), id="how")
+        how = sentence(words.how_it_ended(state)).removesuffix(".")
+        yield Static(Content(f"{how}\nAs {self._winner.label} · {score}"), id="how")
         for key, label, action in self._offers:
             yield button(label, action, key)
