@@ -30,7 +30,12 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
         identify: Callable[[], Guest],
         on_end: Callable[["GameChannel"], None],
     ) -> None:
-        self._directory, self._label, self._identify, self._on_end = directory, label, identify, on_end
+        self._directory, self._label, self._identify, self._on_end = (
+            directory,
+            label,
+            identify,
+            on_end,
+        )
         self.screen: RemoteScreen | None = None
         self.running: asyncio.Task[None] | None = None
 

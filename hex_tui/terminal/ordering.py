@@ -85,7 +85,8 @@ class InputQueue:
             if searches:
                 await asyncio.wait(searches)
                 await self._settle()
-        if isinstance(event, events.MouseEvent) and screen._layout_required:
+        # Both what a click hits and the order of focus come from the layout.
+        if screen._layout_required:
             screen._on_timer_update()
 
     async def _settle(self) -> None:

@@ -5,7 +5,7 @@ enforced, and where control characters stop.
 """
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,8 +18,8 @@ from hex_tui.text import to_ascii
 
 Point = tuple[int, int]
 
-# An update of up to this many runs is written in whichever order is shortest.
-_WORTH_ORDERING = 14
+# For an update of up to so many runs, other orders are tried until one takes so few bytes.
+_WORTH_ORDERING, _SHORT_ENOUGH = 20, 200
 _BLOCKS = frozenset("▁▂▃▄▅▆▇ ")
 
 
@@ -110,12 +110,22 @@ class Painter:
     def flush(self) -> str:
         """The escape sequences for all that was drawn since the last call."""
         runs, self._runs = self._runs, []
-        plans = [runs]
+        best = self._encode(runs)
         if 2 < len(runs) <= _WORTH_ORDERING and all(_is_picture(run) for run in runs):
             runs = [_either_way_round(run) for run in runs]
-            plans = [runs, self._nearest_first(runs)]
-        output, self._pen = min(map(self._encode, plans), key=lambda plan: len(plan[0]))
+            for plan in self._plans(runs):
+                if _size(best) <= _SHORT_ENOUGH:
+                    break
+                best = min(best, self._encode(plan), key=_size)
+        output, self._pen = best
         return output
+
+    def _plans(self, runs: list[_Run]) -> Iterator[list[_Run]]:
+        yield runs
+        for first in runs:
+            for pen in first.pens:
+                others = [run for run in runs if run is not first]
+                yield _nearest_first(first._replace(pens=(pen,)), others, self._pen)
 
     def _encode(self, runs: list[_Run]) -> tuple[str, Pen | None]:
         output, pen, position = [], self._pen, None
@@ -125,13 +135,19 @@ class Painter:
             position = run.end
         return "".join(output), pen
 
-    def _nearest_first(self, runs: list[_Run]) -> list[_Run]:
-        left, order, pen, position = list(runs), [], self._pen, None
-        while left:
-            costs = [len(_lead_in(run, pen, position)[0]) for run in left]
-            order.append(run := left.pop(costs.index(min(costs))))
-            pen, position = _lead_in(run, pen, position)[1], run.end
-        return order
+
+def _size(encoded: tuple[str, Pen | None]) -> int:
+    return len(encoded[0].encode())
+
+
+def _nearest_first(first: _Run, left: list[_Run], pen: Pen | None) -> list[_Run]:
+    order, pen = [first], _lead_in(first, pen, None)[1]
+    while left:
+        lead_ins = [_lead_in(run, pen, order[-1].end) for run in left]
+        nearest = min(range(len(left)), key=lambda at: len(lead_ins[at][0]))
+        order.append(left.pop(nearest))
+        pen = lead_ins[nearest][1]
+    return order
 
 
 def _is_picture(run: _Run) -> bool:

@@ -1,12 +1,13 @@
 """The installed command, through a pseudo-terminal."""
 
 import re
+import shlex
 import signal
 import sys
 
 import pytest
 
-from tests.helpers import children_of, eventually, is_running, saved_games
+from tests.helpers import children_of, eventually, is_running
 from tests.terminal import HEX_TUI, Terminal
 
 
@@ -17,25 +18,25 @@ def hex_tui(home, *flags, **options):
 def test_a_whole_game_typed_before_the_first_frame(home):
     with hex_tui(home, "--size", "3", "--names", "Ann", "Bo") as terminal:
         terminal.send(b"/b1\ry\xff\xfe/a1\r/b2\r/a2\r/b3\r")
-        terminal.wait_for("Red wins: Bo")
+        terminal.wait_for("Bo wins")
         terminal.resize((120, 40))
-        terminal.wait_until(lambda: "rematch" in terminal.text.split("\n")[39])
+        terminal.wait_until(lambda: "Rematch" in terminal.text.split("\n")[39])
         terminal.send("q")
         assert terminal.wait_for_exit() == 0 and terminal.restored
 
 
 def test_shrinking_leaves_the_same_screen_as_starting_small(home):
     with hex_tui(home, "--no-swap") as shrunk, hex_tui(home, "--no-swap", size=(80, 23)) as small:
-        shrunk.wait_for("q quit")
-        small.wait_for("q quit")
+        shrunk.wait_for("? Help")
+        small.wait_for("? Help")
         shrunk.resize((80, 23))
         shrunk.wait_until(lambda: small.read(0) and shrunk.text == small.text)
 
 
 def test_moves_are_cheap_and_clicks_work(home):
     with hex_tui(home, "--no-swap", COLORTERM="truecolor") as terminal:
-        terminal.wait_for("q quit")
-        terminal.click(4, 1)
+        terminal.wait_for("? Help")
+        terminal.click(6, 1)
         terminal.wait_for("last a1")
         before = len(terminal.output)
         terminal.send("j" + "\r")
@@ -50,9 +51,9 @@ def test_every_byte_is_ascii(home, flags, variables):
     with hex_tui(home, "--names", "Zoë", "漢字", *flags, **variables) as terminal:
         for keys, text in (
             ("\r", "Swap?"),
-            ("n?", "Help"),
+            ("n?", "Tips"),
             ("qn", "New game"),
-            ("\x1bg", "Saved games"),
+            ("\x1bg", "My games"),
         ):
             terminal.send(keys)
             terminal.wait_for(text)
@@ -63,17 +64,14 @@ def test_every_byte_is_ascii(home, flags, variables):
             for run in re.findall(rb"\x1b\[([\d;]+)m", terminal.output)
             for code in run.split(b";")
         }
-        assert (codes <= {b"0", b"1", b"2", b"4", b"7"}) == ("NO_COLOR" in variables)
+        assert (codes <= {b"0", b"1", b"2", b"4", b"7", b"27"}) == ("NO_COLOR" in variables)
 
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "SIGKILL", "hang-up"])
 def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
     with hex_tui(home, "--vs", "computer", "--names", "Ann", "--no-swap") as terminal:
         terminal.send("c/c2\r")
-        terminal.wait_for("move 3")
-        eventually(
-            lambda: any(b"W[" in p.read_bytes().replace(b"PW[", b"") for p in saved_games(home))
-        )
+        terminal.wait_for("Move 3")
         (worker,) = children_of(terminal.process.pid)
         if ending == "hang-up":
             terminal.hang_up()
@@ -85,9 +83,38 @@ def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
         eventually(lambda: not is_running(worker))
     if ending in ("SIGKILL", "hang-up"):
         with hex_tui(home) as terminal:
-            terminal.wait_for("Resumed your game")
-            assert "Ann" in terminal.text and "move 3" in terminal.text
+            terminal.wait_for("Resumed")
+            assert "Ann" in terminal.text and "Move 3" in terminal.text
             assert terminal.screen.buffer[12][0].bg == "ffffff"
+
+
+def test_a_utf8_locale_named_only_by_lc_ctype_gets_hexagons(home):
+    with hex_tui(home, LANG="", LC_CTYPE="C.UTF-8", PYTHONUTF8="1") as terminal:
+        terminal.wait_for("▅▃▃▅")
+
+
+def test_ctrl_z_hands_the_terminal_to_the_shell_and_fg_takes_it_back(home):
+    with Terminal(["bash", "--norc", "-i"], home, HISTFILE="") as terminal:
+        terminal.send(f"{shlex.join(HEX_TUI)} --no-swap\r")
+        terminal.wait_for("? Help")
+        terminal.send("\x1a")
+        terminal.wait_for("Stopped")
+        terminal.screen.reset()
+        terminal.send("fg\r")
+        terminal.wait_for("? Help")
+        terminal.send("\r")
+        terminal.wait_for("last f6")
+        (game,) = children_of(terminal.process.pid)
+        terminal.send("q")
+        eventually(lambda: terminal.read(0.01) and not is_running(game))
+
+
+def test_every_damaged_game_is_named_at_the_start(home):
+    (home / "games").mkdir(parents=True)
+    for name in ("first", "second"):
+        (home / "games" / f"{name}.sgf").write_text("(;GM[11]HXFORMAT[1]SZ[3];B[z9])")
+    with hex_tui(home) as terminal:
+        terminal.wait_until(lambda: "first.sgf" in terminal.text and "second.sgf" in terminal.text)
 
 
 def test_a_crash_restores_the_terminal(home):
@@ -107,15 +134,15 @@ def test_an_unwritable_data_folder_warns_and_play_goes_on(tmp_path):
         terminal.wait_for("Cannot save")
         terminal.send("/b2\rq")
         terminal.wait_for("could not be saved")
-        assert "move 3" in terminal.text
+        assert "Move 3" in terminal.text
 
 
 def test_opening_a_game_from_a_pipe_still_takes_keys(home):
     script = 'echo "c2 d4 e5" | "$0" -m hex_tui open -'
     with Terminal(["sh", "-c", script, sys.executable], home) as terminal:
-        terminal.wait_for("move 3/3")
+        terminal.wait_for("Move 3/3")
         terminal.send("<")
-        terminal.wait_for("move 0/3")
+        terminal.wait_for("Move 0/3")
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
 

@@ -27,13 +27,16 @@ class Sitting:
         self.writer = BackgroundWriter(self.warnings.append)
         match = Match(record or GameOptions(**options).start(), self.time)
         self.handle = SeatHandle(match, match.view.state.seating)
-        self.autosave = Autosave(match, Library(home), self.writer, path)
+        self.autosave = Autosave(Library(home), self.writer, path)
+        match.subscribe(lambda view: self.autosave.save(match.record))
         for name in moves.split():
             self.handle.play(parse_move(name))
             self.writer.flush()
 
     def end(self, age=None):
         path = self.autosave.path
+        self.handle.match.bank_time()
+        self.autosave.save(self.handle.match.record)
         self.autosave.close()
         if age:
             os.utime(path, (1e9 - age, 1e9 - age))
@@ -59,7 +62,7 @@ def test_finished_and_abandoned_games_are_kept_but_not_resumed(home):
     oldest = Sitting(home, "a1", names=("]RE[B+]", "]HXSHELVED[]")).end(age=3)
     Sitting(home, "a1 b1 a2", size=2).end(age=2)
     abandoned = Sitting(home, "b2")
-    abandoned.autosave.shelve()
+    abandoned.autosave.shelve(abandoned.handle.match.record)
     abandoned.end(age=1)
     assert Library(home).resume_latest()[0].path == oldest and len(saved_games(home)) == 3
 

@@ -1,99 +1,157 @@
-"""Runs the real app under Textual's Pilot, and reads what its widgets show."""
+"""Runs the real app under Pilot, and reads what it writes through a terminal emulator."""
 
 import asyncio
 import time
 from contextlib import asynccontextmanager, closing
 
-from hex_tui.ui.look import Look
-from hex_tui.ui.textual_internals import InputDecoder
-from rich.cells import set_cell_size
+import pyte
+from textual.events import Resize
+from textual.geometry import Size
 
 from hex_tui.engine import Cell
 from hex_tui.play.options import GameOptions
 from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
-from hex_tui.ui import errands
-from hex_tui.ui.app import HexApp
+from hex_tui.terminal.capabilities import Capabilities, Depth
+from hex_tui.terminal.decoding import InputDecoder
+from hex_tui.terminal.drivers import remote_driver
+from hex_tui.ui.local_app import LocalApp
 
 ESCAPE, UP, DOWN, RIGHT, LEFT = "\x1b[27u", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+PALETTE = "\x10"
+COLOUR, NO_COLOUR = Capabilities(), Capabilities(Depth.NONE)
 
 
 def typed(moves):
     return "".join(f"/{name}\r" for name in moves.split())
 
 
+def pasted(text):
+    return f"\x1b[200~{text}\x1b[201~"
+
+
 class Player:
-    def __init__(self, pilot, services):
-        self.pilot, self.app, self.services = pilot, pilot.app, services
+    """Someone at the terminal of an app whose driver calls `receive`."""
+
+    def __init__(self, size):
+        self.output, self._read = "", 0
+        self._emulator = pyte.Screen(*size)
+        self._stream = pyte.Stream(self._emulator)
+        self.pilot = self.app = self.services = None
+
+    def receive(self, text):
+        self.output += text
 
     @property
-    def screen(self):
-        return self.app.screens[-1]
-
-    @property
-    def state(self):
-        return next(s for s in reversed(self.app.screens) if not s.is_modal).state
+    def terminal(self):
+        self._stream.feed(self.output[self._read :])
+        self._read = len(self.output)
+        return self._emulator
 
     @property
     def lines(self):
-        width, height = self.app.size
-        lines = [" " * width] * height
-        first = max(at for at, screen in enumerate(self.app.screens) if not screen.is_modal)
-        for canvas in (c for screen in self.app.screens[first:] for c in screen.canvases):
-            x, top, across, down = canvas.box
-            for y in range(max(0, top), min(height, top + down) if across else 0):
-                right = lines[y][len(set_cell_size(lines[y], x + across)) :]
-                lines[y] = set_cell_size(lines[y], x) + canvas.render_line(y - top).text + right
-        return lines
+        terminal = self.terminal
+        rows = (terminal.buffer[y] for y in range(terminal.lines))
+        return ["".join(row[x].data for x in range(terminal.columns)) for row in rows]
 
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self.lines) + "\n"
 
+    @property
+    def screen(self):
+        """The top one that is not a dialog."""
+        return self.app.screens[-1]
+
+    @property
+    def state(self):
+        return self.screen.state
+
+    def reads(self, words):
+        """Whether a panel shows these words, however it wraps them."""
+        texts = [self.text]
+        for widget in self.app.screen.query(".panel, Static"):
+            x, y, width, height = widget.content_region
+            texts.append(" ".join(line[x : x + width] for line in self.lines[y : y + height]))
+        return any(words in " ".join(text.split()) for text in texts)
+
+    def at_cell(self, name):
+        """The character in the middle of a cell, with its colours."""
+        x, y = self.screen.board.position_of(Cell.parse(str(name)))
+        return self.terminal.buffer[y][x]
+
+    def on_cell(self, name):
+        """What is written on a cell."""
+        x, y = self.screen.board.position_of(Cell.parse(str(name)))
+        return "".join(self.terminal.buffer[y][at].data for at in range(x - 1, x + 2)).strip()
+
+    async def settle(self):
+        """Until all input is handled and drawn."""
+        app, calm = self.app, 0
+        for _ in range(200):
+            if calm == 2 or not app.is_running or app._exit:
+                return
+            written = len(self.output)
+            await app.input_queue.drained()
+            await app.input_queue._settle()
+            for screen in [*app._background_screens, *app.screen_stack[-1:]]:
+                screen._on_timer_update()
+            await asyncio.sleep(0)
+            is_busy = any(node.message_queue_size for node in app._registry)
+            calm = 0 if is_busy or len(self.output) > written else calm + 1
+
     async def type(self, keys):
         """All at once, as from a fast typist on a slow link."""
         for message in InputDecoder().feed(keys.encode()):
             self.app.post_message(message)
-        handled = asyncio.Event()
-        self.app.call_later(handled.set)
-        await self.until(lambda: handled.is_set() or not self.app.is_running)
+        await self.settle()
 
     async def until(self, condition):
         deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting; the screen:\n{self.text}"
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(0.01)
+        await self.settle()
 
-    async def see(self, text):
-        await self.until(lambda: text in self.text)
+    async def see(self, words):
+        await self.until(lambda: self.reads(words))
 
-    async def mouse(self, x, y, button=0):
-        await self.type(f"\x1b[<{button};{x + 1};{y + 1}M")
+    async def click(self, x, y):
+        await self.type(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    async def hover(self, x, y):
+        await self.type(f"\x1b[<35;{x + 1};{y + 1}M")
+
+    def place_of(self, text):
+        """Its last occurrence."""
+        found = [(line.rindex(text), y) for y, line in enumerate(self.lines) if text in line]
+        assert found, f"{text!r} is not on the screen:\n{self.text}"
+        return found[-1]
 
     async def click_cell(self, name):
-        await self.mouse(*self.screen.board.position_of(Cell.parse(str(name))))
+        await self.click(*self.screen.board.position_of(Cell.parse(str(name))))
 
     async def click_text(self, text):
-        y = max(y for y, line in enumerate(self.lines) if text in line)
-        await self.mouse(self.lines[y].index(text), y)
+        await self.click(*self.place_of(text))
 
     async def resize(self, width, height):
-        await self.pilot.resize_terminal(width, height)
-        await self.until(lambda: self.app.screens[0].arranged_size == (width, height))
+        self.terminal.resize(height, width)
+        self.app.post_message(Resize(Size(width, height), Size(width, height)))
+        await self.until(lambda: self.app.screen.size == (width, height) or self.app._exit)
 
 
 @asynccontextmanager
-async def running(start, terminal=(80, 24), look=None):
-    with closing(LocalServices(data_folder())) as services:
-        app = HexApp(lambda app: start(app, services), look or Look())
-        async with app.run_test(size=terminal) as pilot:
-            player = Player(pilot, services)
-            await player.type("\0")
+async def running(start, terminal=(80, 24), capabilities=COLOUR, **settings):
+    with closing(LocalServices(data_folder(), threads=1)) as services:
+        services.settings.values.update(settings)
+        player = Player(terminal)
+        app = LocalApp(services, start, capabilities, remote_driver(player.receive, terminal))
+        async with app.run_test(headless=False, size=terminal) as pilot:
+            player.pilot, player.app, player.services = pilot, app, services
+            await player.settle()
             yield player
 
 
-def game(terminal=(80, 24), look=None, **options):
+def game(terminal=(80, 24), capabilities=COLOUR, settings=None, **options):
     record = GameOptions(**options).start()
-    return running(
-        lambda app, services: errands.open_game(app, services, record, None, ""), terminal, look
-    )
+    return running(lambda app: app.play(record), terminal, capabilities, **settings or {})

@@ -1,24 +1,26 @@
 import pytest
-from hex_tui.ui.look import Depth, Look
-from hex_tui.ui.widgets.status import status_needs
 from hypothesis import given
 from hypothesis import strategies as st
-from textual.geometry import Region
+from textual.geometry import Size
 
 from hex_tui.engine import new_game
 from hex_tui.engine.board import hexagon, rhombus
-from hex_tui.ui.board.geometry import Geometry, Kind
-from hex_tui.ui.board.layout import FILLED, LATTICES, ROWS, WIDE_ROWS, Needs, lay_out
+from hex_tui.terminal.capabilities import Capabilities, Depth
+from hex_tui.ui.board.geometry import Kind, Scale, Viewpoint
+from hex_tui.ui.board.layout import FILLED, HONEYCOMBS, Needs, geometry_for, plan_for
+from hex_tui.ui.display import DisplaySettings
 
-SCALES = (*FILLED, *LATTICES, WIDE_ROWS, ROWS)
+ONE_LINE = [Scale(kind, width, 1) for kind in (Kind.SLAB, Kind.ROWS) for width in (2, 4)]
+SCALES = (*FILLED, *HONEYCOMBS, *ONE_LINE)
+viewpoints = st.builds(Viewpoint, st.booleans(), st.booleans(), st.booleans())
 boards = st.builds(rhombus, st.integers(2, 13), st.integers(2, 13)) | st.builds(
     hexagon, st.integers(2, 7)
 )
 
 
-@given(boards, st.sampled_from(SCALES), st.booleans())
-def test_position_and_cell_agree_both_ways(board, scale, turned):
-    geometry = Geometry(board, scale, turned)
+@given(boards, st.sampled_from(SCALES), viewpoints)
+def test_position_and_cell_agree_both_ways(board, scale, viewpoint):
+    geometry = geometry_for(board, scale, viewpoint)
     for cell in board.cells:
         x, y = geometry.centre(cell)
         reach = (scale.width - 1) // 2
@@ -30,9 +32,9 @@ def test_position_and_cell_agree_both_ways(board, scale, turned):
                 assert abs(x - geometry.centre(cell)[0]) <= scale.width // 2
 
 
-@pytest.mark.parametrize("scale", [*FILLED, *LATTICES], ids=str)
+@pytest.mark.parametrize("scale", [*FILLED, *HONEYCOMBS], ids=str)
 def test_the_tips_of_a_hexagon_take_clicks(scale):
-    geometry = Geometry(rhombus(3, 3), scale, False)
+    geometry = geometry_for(rhombus(3, 3), scale, Viewpoint())
     for cell in geometry.board.cells:
         x = geometry.centre(cell)[0]
         owned = [y for y in geometry.lines_of(cell) if geometry.cell_at(x, y) == cell]
@@ -45,36 +47,35 @@ def test_the_tips_of_a_hexagon_take_clicks(scale):
     st.integers(8, 60),
     st.sampled_from(Depth),
     st.booleans(),
-    st.sampled_from([Needs(21, 9), Needs(21, 11, True), Needs(27, 20)]),
+    st.sampled_from([Needs(), Needs(height=12, wide_cells=True), Needs(26, 20, 42)]),
 )
-def test_the_panel_never_hides_the_board(board, width, height, depth, turned, needs):
-    layout = lay_out(board, Look(depth, turned=turned), needs, width, height)
-    board_box, panel, messages = (
-        Region(*box) for box in (layout.board, layout.panel, layout.messages)
-    )
-    assert all(Region(0, 0, width, height).contains_region(r) for r in (board_box, panel, messages))
-    assert panel.height >= 2 and not panel.overlaps(messages)
-    for y, line in enumerate(layout.geometry.lines[: board_box.height]):
-        for x in (x for x in line if x < board_box.width):
-            point = (board_box.x + x, board_box.y + y)
-            assert not panel.contains(*point) and not messages.contains(*point)
+def test_panels_never_hide_the_board(board, width, height, depth, turned, needs):
+    size = Size(width, height)
+    plan = plan_for(board, DisplaySettings(turned=turned), Capabilities(depth), needs, size)
+    places = [plan.beside(plan.panels.y, 2), plan.corner(plan.footer.y, 3), plan.footer]
+    assert places[0].width >= 19
+    assert all(size.region.contains_region(place) for place in (plan.board, *places) if place)
+    for y, line in enumerate(plan.geometry.lines[: plan.board.height]):
+        for x in (x for x in line if x < plan.board.width):
+            assert not any(place.contains(plan.board.x + x, plan.board.y + y) for place in places)
 
 
 @pytest.mark.parametrize("height", [23, 24])
 @pytest.mark.parametrize("turned", [False, True])
 @pytest.mark.parametrize(
-    ("options", "kind"),
+    ("options", "depth", "kind"),
     [
-        ({}, Kind.LATTICE),
-        ({"variant": "weighted"}, Kind.LATTICE),
-        ({"variant": "three"}, Kind.FILLED),
-        ({"size": 13}, Kind.ROWS),
-        ({"size": 19}, Kind.ROWS),
+        ({}, Depth.INDEXED, Kind.FILLED),
+        ({}, Depth.NONE, Kind.HONEYCOMB),
+        ({"variant": "three"}, Depth.TRUE, Kind.FILLED),
+        ({"size": 13}, Depth.TRUE, Kind.SLAB),
+        ({"size": 19}, Depth.TRUE, Kind.SLAB),
+        ({"size": 19}, Depth.NONE, Kind.ROWS),
     ],
     ids=str,
 )
-def test_what_fits_80_columns(options, kind, turned, height):
-    state = new_game(**options)
-    layout = lay_out(state.board, Look(turned=turned), status_needs(state), 80, height)
-    assert layout.geometry.scale.kind is kind
-    assert layout.board[2:] == (layout.geometry.width, layout.geometry.height)
+def test_what_fits_80_columns(options, depth, kind, turned, height):
+    board, settings = new_game(**options).board, DisplaySettings(turned=turned)
+    plan = plan_for(board, settings, Capabilities(depth), Needs(), Size(80, height))
+    assert plan.geometry.scale.kind is kind
+    assert plan.board.size == (plan.geometry.width, plan.geometry.height)

@@ -84,9 +84,9 @@ class Drawing:
         if character == " " and role is Role.BLOCK:
             return character, Ink(None, fill)
         colour = self._fill(front)
-        if colour == fill and isinstance(back, Cell) and (style := self._styles.get(back)):
-            if style.outline:
-                return _SEAM_LINES.get(character, "▏"), Ink(style.outline, fill)
+        style = self._styles.get(back) if colour == fill and isinstance(back, Cell) else None
+        if style and style.outline:
+            return _SEAM_LINES.get(character, "▏"), Ink(style.outline, fill)
         return character, Ink(None if role is Role.WALL else colour, fill)
 
     def _fill(self, area: Area) -> str | None:

@@ -59,14 +59,14 @@ class FilledGeometry(_Framed):
         margin = 0 if tight else 1
         top, bottom = min(ys) - above - 1 - margin, max(ys) - above + height - 1 + margin
         band = half + min(5, half + 1)
-        self.frame(range(top, bottom + 1), (band, band - 1), height % 2 / 2)
+        self.frame(range(top, bottom + 1), (band, band - int(half == 2)), height % 2 / 2)
         for cell in self.board.cells:
             self._hexagon(cell, above)
         for y, row in self.rows.items():
             left, right = self.centre(row[0])[0] - half, self.centre(row[-1])[0] + half
             text, gap = self.label(row[0], WEST), int(half > 2)
             self.name(left - len(text) - gap, y, text, self.side(row[0], WEST))
-            self.name(right, y, text, self.side(row[-1], EAST))
+            self.name(right + gap, y, text, self.side(row[-1], EAST))
         for y, line, direction in zip((top, bottom), (min(ys), max(ys)), self.column_ends):
             for cell in self.rows[line]:
                 self._name_column(cell, y, direction)

@@ -10,8 +10,8 @@ from textual.widgets import Input, Select
 
 from hex_tui.engine import MIN_SIZE, VARIANTS, HexError, Seat, Variant, new_game
 from hex_tui.play.handicap import MOST_STONES
-from hex_tui.play.words import counted
 from hex_tui.play.options import ENGINE, LEVEL_WORDS, GameOptions, computer, default_name, level_of
+from hex_tui.play.words import counted
 from hex_tui.records.tree import HUMAN, TimeControl
 from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.dialogs.base import Form

@@ -101,7 +101,7 @@ class GameScreen(BoardScreen):
         self._ask_what_is_due()
 
     def on_screen_suspend(self) -> None:
-        if self.me.owns_session and not self.is_current:
+        if self.me.owns_session and self.app.screen_stack and not self.app.screen.is_modal:
             self.me.session.pause_clocks()
 
     def on_resize(self) -> None:

@@ -121,7 +121,8 @@ class StudyScreen(BoardScreen):
         is_main = all(
             node.parent is None or node.parent.children[0] is node for node in self.node.path()
         )
-        place = f"{'Move' if is_main else 'Variation'} {state.moves_played}/{self.line[-1].state.moves_played}"
+        total = self.line[-1].state.moves_played
+        place = f"{'Move' if is_main else 'Variation'} {state.moves_played}/{total}"
         turn = "" if state.to_move is None else f", {state.to_move.label} next"
         return Content.assemble(Content(" – ").join(names), (f"\n{place}{turn}", "$muted"))
 

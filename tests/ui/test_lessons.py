@@ -1,0 +1,47 @@
+import json
+
+from hex_tui.learn import Kind, puzzles
+from hex_tui.solver import Solver
+from hex_tui.ui.local_app import LocalApp
+from tests.ui.harness import ESCAPE, game, running, typed
+
+
+async def test_a_puzzle_refutes_a_wrong_move_and_saves_progress(home):
+    puzzle = puzzles()[0]
+    wrong = next(m for m in puzzle.step.state.legal_moves() if m not in puzzle.winning_moves)
+    async with running(LocalApp.action_puzzles) as player:
+        await player.click_cell(wrong)
+        assert player.reads("Try again")
+        await player.type("\r")
+        await win(player)
+    assert json.loads((home / "progress.json").read_text())["puzzles"] == [puzzle.id]
+    async with running(LocalApp.action_puzzles) as player:
+        assert "Puzzle 2 of" in player.text
+
+
+async def win(player):
+    while not player.screen.attempt.done:
+        await player.click_cell(Solver().prove(player.screen.attempt.state).move)
+
+
+async def test_every_lesson_can_be_finished_and_its_text_fits():
+    async with game() as player:
+        await player.type("?L")
+        screen = player.screen
+        for step in (step for unit in screen.course.units for step in unit.steps):
+            assert screen.step is step and player.reads(" ".join(step.text.split()))
+            if step.kind is Kind.PLAY:
+                await win(player)
+            elif step.kind is Kind.PICK:
+                await player.type(typed(" ".join(map(str, step.answers))))
+            elif step.kind is Kind.FILL:
+                await player.type("\r")
+            elif step.kind is Kind.SWAP:
+                await player.type("y")
+                if not screen.attempt.done:
+                    await player.type("u" + typed(str(step.state.legal_moves()[0])))
+            assert screen.attempt.done
+            await player.type("\r")
+        assert len(player.services.progress.done("lessons")) == len(screen.course.units)
+        await player.type(ESCAPE)
+        assert "Red to move" in player.text

@@ -1,0 +1,64 @@
+"""What the app writes, and that nothing a player does can stop it."""
+
+import asyncio
+import random
+
+import pytest
+
+from hex_tui.terminal.capabilities import Capabilities, Depth
+from tests.play.test_match import ScriptedPlayer
+from tests.ui.harness import DOWN, ESCAPE, LEFT, PALETTE, RIGHT, UP, game, typed
+
+# The keys that lead from a game to each other screen and dialog.
+PLACES = {
+    "game": "", "swap": "u\r", "menu": ESCAPE, "new game": "n", "help": "?", "link": "w",
+    "palette": PALETTE, "settings": PALETTE + "settings\r", "study": "v", "library": "g",
+    "lessons": "L", "puzzles": "P",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("depth", [Depth.TRUE, Depth.NONE])
+async def test_a_cursor_move_is_at_most_200_bytes(depth):
+    async with game(capabilities=Capabilities(depth), swap=False) as player:
+        await player.type(typed("e5 g5 e7 g7 f6") + "l")
+        for key in "hhhkkllljjjhhkl":
+            before = len(player.output.encode())
+            await player.type(key)
+            assert 0 < len(player.output.encode()) - before <= 200
+
+
+async def test_nothing_is_written_while_nobody_types():
+    async with game() as player:
+        await player.type(typed("a1") + "n")
+        for keys in ("", "n" + DOWN * 5, ESCAPE + PALETTE + "un"):
+            await player.type(keys)
+            # Let any search of the palette's end, and then outwait a cursor's blink.
+            await player.app.workers.wait_for_complete()
+            await player.settle()
+            written = len(player.output)
+            await asyncio.sleep(0.6)
+            assert player.output[written:] == ""
+
+
+@pytest.mark.parametrize(("seed", "place"), list(enumerate(PLACES)))
+async def test_random_keys_clicks_and_resizes(seed, place):
+    chance = random.Random(seed)
+    keys = [*"hjkl \r\r\rurxymnptczbvgwsLP?/#[]<>3dCe\t", ESCAPE, UP, DOWN, LEFT, RIGHT]
+    sizes = [(80, 24), (24, 8), (50, 30), (100, 12), (110, 34), (10, 4)]
+    capabilities = Capabilities(Depth(seed % 4), ascii=seed % 3 == 0)
+    async with game(capabilities=capabilities, size=4) as player:
+        player.services.player = lambda _: ScriptedPlayer()
+        await player.type(typed("a1") + "n" + PLACES[place])
+        for _ in range(30):
+            width, height = player.app.size
+            luck = chance.random()
+            if luck < 0.1:
+                await player.resize(*chance.choice(sizes))
+            elif luck < 0.35:
+                await player.click(chance.randrange(width), chance.randrange(height))
+            else:
+                await player.type(chance.choice(keys) + chance.choice(["", *keys]))
+            if player.app.return_code is not None:
+                break
+        assert player.app.return_code in (None, 0)
+        assert player.output.isascii() or not capabilities.ascii
