@@ -75,8 +75,8 @@ def terminal_driver() -> type[Driver] | None:
 
     class TerminalDriver(LinuxDriver):
         def start_application_mode(self) -> None:
-            self._file = _StandardOutput()  # type: ignore[assignment]
-            super().start_application_mode()  # type: ignore[no-untyped-call]
+            self._file = _StandardOutput()  # type: ignore[assignment,unused-ignore]
+            super().start_application_mode()  # type: ignore[no-untyped-call,unused-ignore]
 
         def stop_application_mode(self) -> None:
             self.write("\x1b[m")
