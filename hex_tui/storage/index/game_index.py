@@ -59,7 +59,10 @@ class GameIndex:
 
     def find(self, query: Query = _EVERYTHING, order: Order = _NEWEST_FIRST) -> list[int]:
         """The ids of the games, for `rows`. A table that holds them can scroll without sorting."""
-        return [game for (game,) in self._select(*_search(query, order))]
+        search, values = _search(query, order)
+        # As one value, since fetching many rows takes longer than finding them.
+        [(ids,)] = self._select(f"SELECT json_group_array(id) FROM ({search})", values)
+        return list(json.loads(ids))
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
         """In the order given, without games that have since gone."""
@@ -181,4 +184,6 @@ class GameIndex:
 
 def _search(query: Query, order: Order) -> tuple[str, list[object]]:
     where, values = query.as_sql()
-    return f"SELECT id FROM games WHERE {where} ORDER BY {order.as_sql()}", values
+    # A plus keeps SQLite from the date's index, which would make a search jump about the table.
+    plus = "+" if values else ""
+    return f"SELECT id FROM games WHERE {where} ORDER BY {plus}{order.as_sql()}", values
