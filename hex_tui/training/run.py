@@ -154,7 +154,8 @@ class Run:
             except queue.Empty:
                 pass
             used = (learner.steps - steps_before) * settings.batch
-            if len(replay) < settings.warm_up or used > settings.reuse * (
+            # Not the replay's length, which a warm-up as large as its window would never reach.
+            if replay.total - replay.inherited < settings.warm_up or used > settings.reuse * (
                 replay.total - total_before
             ):
                 # Ahead of the workers: play rather than wait.
