@@ -18,8 +18,10 @@ from hex_tui.text import to_ascii
 
 Point = tuple[int, int]
 
-# For an update of up to so many runs, other orders are tried until one takes so few bytes.
-_WORTH_ORDERING, _SHORT_ENOUGH = 20, 200
+# A cursor move should fit in the first size. Up to the second, another order may make it fit.
+_SHORT_ENOUGH, _WORTH_ORDERING = 200, 260
+# Taller updates are of larger cells, where the search would cost more than the bytes.
+_MOST_LINES_ORDERED = 5
 _BLOCKS = frozenset("▁▂▃▄▅▆▇ ")
 
 
@@ -111,12 +113,12 @@ class Painter:
         """The escape sequences for all that was drawn since the last call."""
         runs, self._runs = self._runs, []
         best = self._encode(runs)
-        if 2 < len(runs) <= _WORTH_ORDERING and all(_is_picture(run) for run in runs):
+        if _SHORT_ENOUGH < _size(best) <= _WORTH_ORDERING and _is_small_picture(runs):
             runs = [_either_way_round(run) for run in runs]
             for plan in self._plans(runs):
+                best = min(best, self._encode(plan), key=_size)
                 if _size(best) <= _SHORT_ENOUGH:
                     break
-                best = min(best, self._encode(plan), key=_size)
         output, self._pen = best
         return output
 
@@ -150,9 +152,10 @@ def _nearest_first(first: _Run, left: list[_Run], pen: Pen | None) -> list[_Run]
     return order
 
 
-def _is_picture(run: _Run) -> bool:
+def _is_small_picture(runs: list[_Run]) -> bool:
     """Longer text stays in reading order."""
-    return len(run.text) <= 10
+    is_low = runs[-1].start[1] - runs[0].start[1] < _MOST_LINES_ORDERED
+    return is_low and all(len(run.text) <= 10 for run in runs)
 
 
 def _either_way_round(run: _Run) -> _Run:

@@ -1,6 +1,8 @@
 """Bytes, latency, launch time and memory, through a pseudo-terminal.
 
-python -m tests.benchmarks.terminal_speed        (needs the bench extra)
+python -m tests.benchmarks.terminal_speed [OTHER_CHECKOUT]       (needs the bench extra)
+
+With another checkout, it also compares the time from key to screen with that one's.
 """
 
 import compileall
@@ -27,7 +29,7 @@ from textual.app import App
 from textual.widgets import Static
 class Empty(App):
     def compose(self):
-        yield Static("quit")
+        yield Static("Quit")
 Empty().run()
 """
 LAUNCHES = 15
@@ -70,7 +72,7 @@ def play(size, terminal_size):
         tempfile.TemporaryDirectory() as home,
         Terminal([*HEX_TUI, *flags], home, terminal_size, COLORTERM="truecolor") as terminal,
     ):
-        terminal.wait_for("quit")
+        terminal.wait_for("Quit")
         terminal.settle()
         at, taken = (size // 2, size // 2), set()
         while len(stones) < 50 and "wins" not in terminal.text:
@@ -89,6 +91,35 @@ def play(size, terminal_size):
             f"{size}x{size} at {terminal_size}: idle {idle} B, {megabytes(terminal.process):.1f} MB"
         )
         print(f"  cursor {summary(cursor_moves)}\n  stone  {summary(stones)}")
+
+
+def compare_with(other):
+    """The same keys to both games in turn, so that both meet the same load."""
+    command = [sys.executable, "-P", "-m", "hex_tui", "--no-swap"]
+    options = {"size": (120, 40), "COLORTERM": "truecolor"}
+    here = str(Path(hex_tui.__file__).parent.parent)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal(command, f"{home}/1", PYTHONPATH=here, **options) as ours,
+        Terminal(command, f"{home}/2", PYTHONPATH=other, **options) as theirs,
+    ):
+        for terminal in (ours, theirs):
+            terminal.wait_until(lambda terminal=terminal: "quit" in terminal.text.lower())
+            terminal.settle(0.5)
+        for name, keys in (("cursor", "hkljjlkh" * 20), ("stone", "\ru" * 20)):
+            pairs = [(press(ours, key)[0], press(theirs, key)[0]) for key in keys]
+            new, old = map(median, zip(*(pairs if name == "cursor" else pairs[::2])))
+            print(f"{name} at 120x40: {new:.1f} ms against {old:.1f}, {new / old:.2f}x")
+
+
+def idle_dialogs():
+    places = {"menu": "\x1b", "new game": "n" + "\x1b[B" * 5, "help": "?", "palette": "\x10un"}
+    for name, keys in places.items():
+        with tempfile.TemporaryDirectory() as home, Terminal(HEX_TUI, home) as terminal:
+            terminal.wait_for("Quit")
+            terminal.send(keys)
+            terminal.settle(1)
+            print(f"idle in the {name}: {terminal.settle(2)} B")
 
 
 def clock_ticks():
@@ -120,18 +151,12 @@ def launch():
         for _ in range(LAUNCHES):
             for name, (command, home) in cases.items():
                 with Terminal(command, home) as terminal:
-                    seconds = arrival_of(terminal, "quit") - terminal.started
+                    seconds = arrival_of(terminal, "Quit") - terminal.started
                     results[name].append((seconds, megabytes(terminal.process)))
         baseline = median(seconds for seconds, _ in results["empty Textual app"])
         for name, samples in results.items():
             seconds, memory = map(median, zip(*samples))
             print(f"{name}: {1000 * seconds:.0f} ms, {seconds / baseline:.2f}x, {memory:.1f} MB")
-        with Terminal(HEX_TUI, used) as terminal:
-            terminal.wait_for("quit")
-            terminal.settle()
-            sent = time.perf_counter()
-            terminal.send("g")
-            print(f"library opens in {1000 * (arrival_of(terminal, 'of 5,000') - sent):.0f} ms")
 
 
 def against_the_computer():
@@ -164,6 +189,10 @@ if __name__ == "__main__":
     # As installing does, and as Textual has had done.
     compileall.compile_dir(Path(hex_tui.__file__).parent, quiet=1)
     launch()
+    for checkout in sys.argv[1:]:
+        compileall.compile_dir(Path(checkout, "hex_tui"), quiet=1)
+        compare_with(checkout)
+    idle_dialogs()
     for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
         play(board, window)
     clock_ticks()

@@ -26,6 +26,8 @@ class Drawing:
         self.geometry, self.styler = geometry, styler
         self._scene: Scene | None = None
         self._styles: dict[Cell, CellStyle] = {}
+        # By line and column, until a cell that reaches there changes.
+        self._inked: list[dict[int, tuple[str, Ink]]] = [{} for _ in geometry.lines]
 
     def update(self, scene: Scene) -> list[Cell]:
         """Take a new scene, and return the cells that must be drawn again."""
@@ -35,7 +37,15 @@ class Drawing:
             if style != self._styles.get(cell):
                 self._styles[cell] = style
                 changed.append(cell)
+                self._erase(cell)
         return changed
+
+    def _erase(self, cell: Cell) -> None:
+        centre, reach = self.geometry.centre(cell)[0], self.geometry.scale.width // 2 + 1
+        for y in self.geometry.lines_of(cell):
+            if inked := self._inked[y]:
+                for x in range(centre - reach, centre + reach + 1):
+                    inked.pop(x, None)
 
     def _suspects(self, old: Scene | None, new: Scene) -> set[Cell]:
         """The cells whose style may differ, so that a move costs the same on any board."""
@@ -59,8 +69,11 @@ class Drawing:
         geometry, cursor = self.geometry, self._scene.cursor if self._scene else None
         blank = (" ", Ink(None, self.styler.palette.background))
         glyphs = [blank] * (max(geometry.width, left + width) + 2)
-        for x, slot in geometry.lines[y].items() if y < geometry.height else ():
-            glyphs[x] = self._glyph(slot)
+        if y < geometry.height:
+            inked, slots = self._inked[y], geometry.lines[y]
+            inked.update({x: self._glyph(slots[x]) for x in slots.keys() - inked.keys()})
+            for x, glyph in inked.items():
+                glyphs[x] = glyph
         # Neighbours can share a column for their brackets, and the cursor's must show.
         for cell in sorted(geometry.cells_on_line.get(y, ()), key=lambda cell: cell == cursor):
             if marks := self._styles[cell].glyphs:

@@ -1,5 +1,6 @@
 """Panels of text."""
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
@@ -28,9 +29,15 @@ class Panel(Static):
     def show(self, text: Content | str) -> None:
         text = Content.assemble(text)
         if not text.is_same(self._text):
-            height = self.styles.height
+            # Laying the screen out again costs more than drawing a move.
+            height = self._unwrapped_height(text)
+            keeps_size = height is not None and height == self._unwrapped_height(self._text)
             self._text, self.display = text, bool(text)
-            self.update(text, layout=height is None or height.is_auto)
+            self.update(text, layout=not keeps_size)
+
+    def _unwrapped_height(self, text: Content) -> int | None:
+        lines = text.plain.splitlines()
+        return len(lines) if all(cell_len(line) <= self.size.width for line in lines) else None
 
 
 class MenuBar(Static):
