@@ -61,6 +61,11 @@ class Solver:
         """How many positions have been examined on the current board."""
         return self._search.nodes if self._search else 0
 
+    def after_nodes(self, count: int) -> Stop:
+        """A `stop` that allows this many more positions, and so is the same on every machine."""
+        limit = self.nodes + count
+        return lambda: self.nodes > limit
+
     def solve(self, state: GameState, stop: Stop = never) -> Solution | None:
         """The winner and all winning moves, or None if `stop()` turned true first."""
         found = self.examine(state, stop)

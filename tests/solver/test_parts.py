@@ -4,12 +4,15 @@ import random
 
 from hex_tui.engine import Cell, Colour
 from hex_tui.engine.board import rhombus
+from hex_tui.engine.editing import position
 from hex_tui.solver import never
 from hex_tui.solver.connections import side_to_side
 from hex_tui.solver.inferior import InferiorCells
+from hex_tui.solver.linking import is_linked, linked_gaps
 from hex_tui.solver.masks import half_turn
 from hex_tui.solver.proofs import SCAN_LIMIT, ProofBook, Win
 from hex_tui.solver.search import Search
+from tests.helpers import cells
 from tests.solver.exhaustive import mover_wins, random_position
 
 
@@ -88,3 +91,23 @@ def test_the_index_finds_what_a_scan_finds_even_after_forgetting():
 def test_a_half_turn_of_a_rectangle():
     board = rhombus(5, 3)
     assert half_turn(board, board.bits[Cell.parse("b1")]) == board.bits[Cell.parse("d3")]
+
+
+def test_linked_sides_are_a_win_within_the_gaps():
+    chance, found = random.Random(5), 0
+    for _ in range(400):
+        state = random_position(chance, 5, chance.randrange(12, 20))
+        for colour in state.rules.colours:
+            if gaps := linked_gaps(state, colour):
+                own = state.masks[colour]
+                rival = state.board.everything & ~own & ~gaps
+                assert not mover_wins(state.board, colour.rival, rival, own)
+                found += 1
+    assert found > 30
+
+
+def test_links_that_share_a_gap_are_no_chain():
+    assert is_linked(position(5, cells("c2 b4")), Colour.RED)
+    assert not is_linked(position(5, cells("c2 b4"), cells("b3")), Colour.RED)
+    # Both bridges of d3 need c3.
+    assert not is_linked(position(5, cells("c2 d3 b4"), cells("b3")), Colour.RED)

@@ -1,0 +1,131 @@
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from hex_tui.ai.analyser import Analyser
+from hex_tui.ai.reports import Analysis
+from hex_tui.ai.searchers import Searchers
+from hex_tui.coach import DECK_FILE, Card, Deck, cards_from, judge
+from hex_tui.engine import SWAP, Colour, IllegalMove, Seat, new_game
+from hex_tui.engine.editing import position
+from hex_tui.solver import Solver
+from hex_tui.storage.preferences import JsonFile
+from hex_tui.storage.writer import BackgroundWriter
+from tests.coach.test_report import game, reviewed
+from tests.helpers import cells, played
+
+A1, B1, C2, F6 = cells("a1 b1 c2 f6")
+TODAY = date(2026, 3, 2)
+CARD = Card(played(position((7, 5)), "a2 b2"), A1, C2, "Why.", "Ann against Bo")
+SWAP_CARD = Card(played(new_game(), "f6"), A1, SWAP)
+
+
+def day(number):
+    return TODAY + timedelta(number)
+
+
+@pytest.fixture
+def open_deck(tmp_path):
+    writer = BackgroundWriter()
+
+    def opened():
+        writer.flush()
+        return Deck(JsonFile(tmp_path / DECK_FILE, writer))
+
+    yield opened
+    writer.flush()
+
+
+def test_cards_are_the_mistakes_of_one_player_whatever_their_colour():
+    states, analyses = reviewed(game(new_game(4), "c2 swap b3 a1"))
+    (card,) = cards_from(states, analyses, Seat.TWO, "A game")
+    assert (card.state, card.played, card.game) == (states[3], A1, "A game")
+    assert card.task == "You played a1 here. Find a better move for Red."
+    assert cards_from(states, analyses, Seat.ONE) == []
+
+
+async def test_every_winning_move_is_right_and_no_other():
+    analyser, card = Analyser(Searchers(1)), Card(position(4), A1, C2)
+
+    async def analyse(state, seconds):
+        return analyser.analyse(state, 0.001)
+
+    right = [c for c in card.state.board.cells if (await judge(card, c, analyse)).right]
+    assert tuple(right) == Solver().solve(card.state).winning_moves
+    verdict = await judge(card, B1, analyse)
+    assert verdict.message == "b1 loses (proved)." and verdict.reply
+    with pytest.raises(IllegalMove):
+        await judge(card, SWAP, analyse)
+
+
+@pytest.mark.parametrize(("chance", "right"), [(0.8, True), (0.65, True), (0.6, False)])
+async def test_an_estimate_is_right_when_it_is_near_the_best(chance, right):
+    async def analyse(state, seconds):
+        # Swapped or not, Blue is to move. After the swap that is the rival.
+        return Analysis(Colour.BLUE, 0.3) if state.swapped else Analysis(Colour.RED, 1 - chance)
+
+    assert (await judge(SWAP_CARD, B1, analyse)).right is right
+
+
+def test_cards_come_back_as_they_were_stored(open_deck):
+    assert open_deck().add([CARD, SWAP_CARD, CARD], TODAY) == 2
+    swap, card = open_deck().due(TODAY)
+    assert swap == SWAP_CARD and card.id == CARD.id
+    assert (card.played, card.better, card.reason, card.game) == (A1, C2, "Why.", CARD.game)
+    assert card.state.last_cell == CARD.state.last_cell
+
+
+def test_a_card_found_at_once_is_learnt_for_good(open_deck):
+    open_deck().add([CARD], TODAY)
+    open_deck().record(CARD, True, TODAY)
+    deck = open_deck()
+    assert (deck.add([CARD], TODAY), len(deck), deck.next_day()) == (0, 0, None)
+
+
+def test_a_missed_card_comes_back_ever_later_and_before_new_ones(open_deck):
+    deck = open_deck()
+    deck.add([SWAP_CARD, CARD], TODAY)
+    days = []
+    for right in (False, True, False, True, True):
+        today = days[-1] if days else TODAY
+        deck.record(SWAP_CARD, right, today)
+        deck.record(SWAP_CARD, not right, today)
+        days.append(next(day(n) for n in range(99) if SWAP_CARD in open_deck().due(day(n))))
+    assert days == [day(1), day(4), day(5), day(8), day(15)]
+    assert deck.due(day(15))[0] == SWAP_CARD
+    deck.record(SWAP_CARD, True, day(15))
+    assert len(open_deck()) == 1
+
+
+def test_two_running_copies_keep_each_others_cards(open_deck):
+    one, other = open_deck(), open_deck()
+    one.add([CARD], TODAY)
+    other.add([SWAP_CARD], TODAY)
+    one.record(CARD, False, TODAY)
+    assert len(open_deck()) == 2
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"cards": 3}', '{"version": 2, "cards": {}}'])
+def test_a_damaged_or_newer_file_is_left_alone_and_practice_goes_on(open_deck, tmp_path, text):
+    (tmp_path / DECK_FILE).write_text(text)
+    deck = open_deck()
+    deck.add([SWAP_CARD], TODAY)
+    deck.record(SWAP_CARD, False, TODAY)
+    assert (deck.due(TODAY), deck.due(day(1))) == ([], [SWAP_CARD])
+    deck.file.writer.flush()
+    assert DECK_FILE in deck.problem and (tmp_path / DECK_FILE).read_text() == text
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"size": [99, 1]}, {"red": 4}, {"better": "a2"}, {"due": "soon"}, {"waits": 9}, {"blue": ""}],
+)
+def test_a_damaged_card_costs_no_other_and_stays_in_the_file(open_deck, tmp_path, damage):
+    open_deck().add([CARD, SWAP_CARD], TODAY)
+    stored = open_deck().file.values
+    stored["cards"][CARD.id] |= damage
+    (tmp_path / DECK_FILE).write_text(json.dumps(stored))
+    assert open_deck().due(TODAY) == [SWAP_CARD]
+    open_deck().record(SWAP_CARD, True, TODAY)
+    assert open_deck().file.values["cards"][CARD.id] == stored["cards"][CARD.id]
