@@ -2,9 +2,8 @@
 
 import random
 
-from hex_tui.engine import Cell, Colour
+from hex_tui.engine import Cell, Colour, editing
 from hex_tui.engine.board import rhombus
-from hex_tui.engine.editing import position
 from hex_tui.solver import never
 from hex_tui.solver.connections import side_to_side
 from hex_tui.solver.inferior import InferiorCells
@@ -107,7 +106,7 @@ def test_linked_sides_are_a_win_within_the_gaps():
 
 
 def test_links_that_share_a_gap_are_no_chain():
-    assert is_linked(position(5, cells("c2 b4")), Colour.RED)
-    assert not is_linked(position(5, cells("c2 b4"), cells("b3")), Colour.RED)
+    assert is_linked(editing.position(5, cells("c2 b4")), Colour.RED)
+    assert not is_linked(editing.position(5, cells("c2 b4"), cells("b3")), Colour.RED)
     # Both bridges of d3 need c3.
-    assert not is_linked(position(5, cells("c2 d3 b4"), cells("b3")), Colour.RED)
+    assert not is_linked(editing.position(5, cells("c2 d3 b4"), cells("b3 d4")), Colour.RED)
