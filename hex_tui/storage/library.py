@@ -10,21 +10,26 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.storage import claims
 from hex_tui.storage.files import StorageError, reason
-
-# How far back a bare launch looks for an unfinished game.
-RECENT_GAMES = 200
+from hex_tui.storage.recent import may_be_played, note_use, recent_files
 
 SHELVED, COPY_OF = "HXSHELVED", "HXCOPYOF"
 
 # A property follows a `]` that is not escaped, as any inside a name or comment is.
 _RESULT, _SHELVED = (re.compile(rf"(?<!\\)\]{name}\[".encode()) for name in ("RE", SHELVED))
 _ORIGINAL = re.compile(rf"{COPY_OF}\[([^\]]*)\]".encode())
+_END_OF_GAME = re.compile(rb"\]\s*\)")
+_HEADER = re.compile(rb"(?<!\\)\]HXFORMAT\[[0-9]+\]")
+
+
+def _is_collected(data: bytes) -> bool:
+    """Another program's whole record, or many games: copied into the folder, not left there."""
+    ours = len(_HEADER.findall(data))
+    return ours > 1 or (b"HXFORMAT" not in data and bool(_END_OF_GAME.search(data)))
 
 
 class SavedGame(NamedTuple):
     folder: Path
     name: str
-    modified: float
 
     @property
     def path(self) -> Path:
@@ -61,23 +66,21 @@ class Library:
         self.folder = home / "games"
 
     def games(self) -> list[SavedGame]:
-        """Newest first. No file is opened."""
-        found = []
-        try:
-            entries = [entry for entry in os.scandir(self.folder) if entry.name.endswith(".sgf")]
-        except OSError:
-            return []
-        for entry in entries:
-            try:
-                found.append((entry.stat().st_mtime, entry.name))
-            except OSError:
-                continue
-        return [SavedGame(self.folder, name, when) for when, name in sorted(found, reverse=True)]
+        """The last ones played here, newest first. No game is opened; the index knows them all."""
+        return [SavedGame(self.folder, name) for name in recent_files(self.folder)]
+
+    def saved_at(self, path: Path) -> SavedGame | None:
+        """None for a file that is not resumed in place, as one of added games."""
+        is_ours = path.parent == self.folder and may_be_played(path.name)
+        return SavedGame(self.folder, path.name) if is_ours else None
 
     def count(self) -> int:
+        """No record is read: a file that the index has not seen yet counts as one game."""
+        from hex_tui.storage.index import GameIndex
+
         try:
-            return sum(name.endswith(".sgf") for name in os.listdir(self.folder))
-        except OSError:
+            return GameIndex(self.folder, lambda: None).estimate() if self.folder.exists() else 0
+        except StorageError:
             return 0
 
     def new_path(self) -> Path:
@@ -85,6 +88,7 @@ class Library:
         while True:
             path = self.folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.sgf"
             if claims.claim(path):
+                note_use(path)
                 return path
 
     def resume(self, game: SavedGame) -> Resumed:
@@ -97,23 +101,25 @@ class Library:
                 claims.release(game.path)
             raise
         record.root.extra.pop(SHELVED, None)
-        if not claimed:
+        if claimed:
+            note_use(game.path)
+        else:
             record.root.extra[COPY_OF] = [re.sub(r"[\\\]]", "", game.path.name)]
         return Resumed(record, game.path if claimed else None)
 
     def resume_latest(self) -> tuple[Resumed | None, list[RecordError]]:
         """The last unfinished game, and the unreadable files that are newer than it."""
         problems, superseded = [], set[bytes]()
-        for game in self.games()[:RECENT_GAMES]:
+        for game in self.games():
             try:
-                with game.path.open("rb") as file:
-                    data = file.read(1 << 20)
+                with open(os.path.join(self.folder, game.name), "rb") as file:
+                    data = file.read(1 << 18)
             except OSError:
                 data = b""
-            is_passed_over = os.fsencode(game.path.name) in superseded or _SHELVED.search(data)
+            is_passed_over = os.fsencode(game.name) in superseded or _SHELVED.search(data)
             superseded.update(_ORIGINAL.findall(data))
             ended = _RESULT.search(data) and b"HXHERE" not in data and data.rstrip().endswith(b")")
-            if is_passed_over or ended:
+            if is_passed_over or ended or _is_collected(data):
                 continue
             try:
                 resumed = self.resume(game)
@@ -125,13 +131,3 @@ class Library:
             if resumed.path:
                 claims.release(resumed.path)
         return None, problems
-
-    def delete(self, game: SavedGame) -> None:
-        if not claims.claim(game.path):
-            raise StorageError("that game is being played")
-        try:
-            game.path.unlink(missing_ok=True)
-        except OSError as error:
-            raise StorageError(f"cannot delete it: {reason(error)}") from None
-        finally:
-            claims.release(game.path)

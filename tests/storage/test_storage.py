@@ -14,6 +14,7 @@ from hex_tui.records.reading import read_game
 from hex_tui.records.tree import TimeControl
 from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.files import StorageError, write_atomically
+from hex_tui.storage.index import GameIndex
 from hex_tui.storage.library import Library
 from hex_tui.storage.preferences import JsonFile, Progress
 from hex_tui.storage.sources import export
@@ -67,6 +68,29 @@ def test_finished_and_abandoned_games_are_kept_but_not_resumed(home):
     assert Library(home).resume_latest()[0].path == oldest and len(saved_games(home)) == 3
 
 
+def test_collected_games_are_counted_but_never_resumed(home):
+    mine = Sitting(home, "a1").end(age=1)
+    library = Library(home)
+    GameIndex(library.folder).add([read_game("c2"), read_game("c3")])
+    (library.folder / "theirs.sgf").write_text("(;FF[4]GM[11];B[a1]\n)")
+    (library.folder / "match.sgf").write_text(mine.read_text() * 2)
+    resumed, problems = library.resume_latest()
+    assert resumed.path == mine and not problems
+    assert library.count() == 5
+    GameIndex(library.folder).refresh()
+    assert library.count() == 6
+
+
+def test_a_large_folder_is_listed_only_once(home):
+    old = Sitting(home, "a1").end(age=2)
+    for number in range(600):
+        (home / "games" / f"{number}.hsgf").touch()
+    assert [game.path for game in Library(home).games()] == [old]
+    new = Sitting(home, "b2").end(age=1)
+    (home / "games" / "unseen.sgf").touch()
+    assert [game.path for game in Library(home).games()] == [new, old]
+
+
 def test_a_rematch_gets_its_own_file(home):
     sitting = Sitting(home, "a1 b1 a2", size=2)
     sitting.handle.rematch()
@@ -87,8 +111,9 @@ def test_a_game_open_elsewhere_goes_on_in_a_copy(home):
     ) as other:
         assert other.stdout.readline() == "True\n"
         library = Library(home)
+        index = GameIndex(library.folder)
         with pytest.raises(StorageError):
-            library.delete(library.games()[0])
+            index.delete(index.page()[0])
         resumed, _ = library.resume_latest()
         copy = Sitting(home, "b2", resumed.record, resumed.path)
         copy.handle.resign()

@@ -15,8 +15,7 @@ from hex_tui.storage.index import tables
 from hex_tui.storage.index.database import writing
 from hex_tui.storage.index.entries import Entry, entry_of
 from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
-
-ADDED_PREFIX = "added-"
+from hex_tui.storage.recent import ADDED_PREFIX
 
 
 def prepare(record: Record) -> tuple[str, Entry]:
@@ -44,10 +43,10 @@ def add_batch(database: Connection, folder: Path, games: list[tuple[str, Entry]]
 
 
 def remove_drafts(database: Connection, folder: Path) -> None:
-    """Those of a killed run. Batches are written only under the lock, so none is in use."""
+    """Those of a killed run. Batches are written only under the lock."""
     with writing(database), contextlib.suppress(OSError):
         for draft in folder.glob(f".{ADDED_PREFIX}*.part"):
-            # A resumed game may be in the middle of its save.
+            # A game with a file of its own may be in the middle of a save by whoever studies it.
             if time.time() - draft.stat().st_mtime > 60:
                 draft.unlink()
 

@@ -42,6 +42,14 @@ def record_files(folder: Path) -> dict[str, Stamp]:
     return found
 
 
+def top_level_count(folder: Path) -> int:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return 0
+    return sum(name.lower().endswith(SUFFIXES) and not name.startswith(".") for name in names)
+
+
 def _is_record(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.name.lower().endswith(SUFFIXES) and entry.is_file()

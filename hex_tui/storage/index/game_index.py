@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from hex_tui.storage.files import StorageError, reason
 from hex_tui.storage.index import changes
 from hex_tui.storage.index.database import Database, writing
 from hex_tui.storage.index.explorer import next_moves
-from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
+from hex_tui.storage.index.folder import Stamp, stamp_of, text_of, top_level_count
 from hex_tui.storage.index.query import Order, Query
 from hex_tui.storage.index.refreshing import BATCH, Progress, refresh
 from hex_tui.storage.index.rows import Added, NextMove, Row, Tally
@@ -45,9 +45,14 @@ class GameIndex:
     Answers are as of the last `refresh`, which is what notices new, changed and deleted files.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, on_emptied: Callable[[], object] | None = None) -> None:
+        """A missing or damaged index is rebuilt before the answer, which may take minutes. A caller
+        that cannot wait gives `on_emptied`: it then gets that call and an empty answer instead.
+        """
         self.folder = folder
-        self._database = Database(folder, lambda database: refresh(database, folder))
+        self._database = Database(
+            folder, lambda database: on_emptied() if on_emptied else refresh(database, folder)
+        )
 
     def refresh(self, progress: Progress | None = None) -> bool:
         """Whether anything had changed. `progress` counts bytes, and is silent in a short job."""
@@ -56,6 +61,12 @@ class GameIndex:
     def count(self, query: Query = _EVERYTHING) -> int:
         where, values = query.as_sql()
         return int(self._select(f"SELECT count(*) FROM games WHERE {where}", values)[0][0])
+
+    def estimate(self) -> int:
+        """The number of games, without a refresh: a new file counts as one."""
+        select = """SELECT (SELECT count(*) FROM games) - count(*) FROM files
+            WHERE NOT instr(name, CAST('/' AS BLOB))"""
+        return max(0, int(self._select(select)[0][0]) + top_level_count(self.folder))
 
     def find(self, query: Query = _EVERYTHING, order: Order = _NEWEST_FIRST) -> list[int]:
         """The ids of the games, for `rows`. A table that holds them can scroll without sorting."""

@@ -127,6 +127,12 @@ def position_of(state: GameState) -> Position:
     return numbering.position(numbering.of(state), state, _mover(state))
 
 
+def node_at(line: list[Node], state: GameState) -> Node | None:
+    """The first node that holds this position, in any of its forms."""
+    key = position_of(state).key
+    return next((node for node in line if position_of(node.state).key == key), None)
+
+
 def steps(line: list[Node]) -> Iterator[tuple[int, int, bool]]:
     """Each position's key, the code of the move played there, and whether its player won."""
     state, end = line[0].state, line[-1].state

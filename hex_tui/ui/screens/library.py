@@ -1,128 +1,305 @@
-"""Lists of games: the saved ones, or those of a file."""
+"""Lists of games: the library, or those of a file."""
 
+import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
+from textual import events, getters
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import DataTable
+from textual.containers import HorizontalGroup
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Input
 
+from hex_tui.engine import GameState, HexError
 from hex_tui.play import words
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
+from hex_tui.storage.files import data_folder
+from hex_tui.storage.index import GameIndex, Order, Sort, parse_query
+from hex_tui.storage.index.positions import node_at
 from hex_tui.storage.library import Library, SavedGame
+from hex_tui.storage.listings import OpenedGames
 from hex_tui.text import clean_name, sentence
-from hex_tui.ui.board_screen import BACK
+from hex_tui.ui.board_screen import BACK, HELP, WIDE
 from hex_tui.ui.dialogs.base import Question
-from hex_tui.ui.list_screen import ListScreen
-from hex_tui.ui.navigation import ResumeGame, StudyGame
+from hex_tui.ui.display import DisplayApp
+from hex_tui.ui.navigation import OpenPasted, ResumeGame, StudyGame
+from hex_tui.ui.widgets.footer import KeyFooter
+from hex_tui.ui.widgets.game_browser import GameBrowser
+from hex_tui.ui.widgets.library_table import LibraryTable
+from hex_tui.ui.widgets.panels import MenuBar, Panel, clickable
 
-# Games are read a page at a time, as the cursor nears the end.
-_PAGE = 30
-
-
-def _columns(game: Record | RecordError) -> tuple[str, ...]:
-    if isinstance(game, RecordError):
-        return "Unreadable", "", ""
-    state = game.current.state
-    names = " v ".join(clean_name(game.name_of(seat)) for seat in state.seating)
-    result = words.counted(state.moves_played, "move")
-    if state.winner is not None:
-        result = f"{clean_name(game.name_of(state.seat_of(state.winner)))} won"
-    return names, words.board_size(state.board), result
+# A refresh that takes longer goes on behind the table.
+_REFRESH_SECONDS = 0.3
+_FOR_THE_LIBRARY = {"search", "sort", "reverse", "delete"}
+_FOR_A_FILE = {"add", "add_all"}
+_EMPTY = "Every game is saved here as you play it. Add others with: hex-tui games add FILE"
+_SEARCH_WORDS = "name  13x13  2026-11  2025..2026  won:ann  lost:bo  unfinished  level:3"
 
 
-class LibraryScreen(ListScreen):
-    """With a `library`, its games can be resumed and deleted."""
+class _Closed(Exception):
+    """Stops a refresh that nobody waits for. The next one goes on from there."""
 
+
+class SearchBox(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("v", "study", "Review", tooltip="Review this game"),
-        Binding("s,e", "app.save_copy", "Export", tooltip="Save a copy as SGF"),
-        Binding("w", "app.link", "Link", tooltip="Copy the HexWorld link"),
+        Binding("enter,down", "app.focus_next", "Choose"),
+        Binding("escape", "give_up", "Clear"),
+    ]
+
+    def action_give_up(self) -> None:
+        self.clear()
+        self.screen.focus_next()
+
+
+class LibraryScreen(Screen[None], inherit_bindings=False):
+    """Shows the `library`, narrowed to the games that reach `position`; or else the `games`."""
+
+    app = getters.app(DisplayApp)
+    CSS_PATH = "library.tcss"
+    AUTO_FOCUS = "LibraryTable"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "Search", tooltip="Search the games"),
+        Binding("tab,shift+tab", "app.focus_next", show=False),
+        Binding("p", "any_position", "All games", tooltip="Stop searching by position"),
+        Binding("o", "sort", "Sort", tooltip="Sort by the next column"),
+        Binding("r", "reverse", show=False, tooltip="Reverse the order"),
+        Binding("v", "study", "Study", tooltip="Study this game"),
+        Binding("a", "add", "Add", tooltip="Add this game to My games"),
+        Binding("A", "add_all", "Add all", tooltip="Add all of these to My games"),
+        Binding("s,e", "export", "Export", tooltip="Save a copy as SGF"),
+        Binding("w", "link", show=False, tooltip="Copy the HexWorld link"),
         Binding("d,delete", "delete", "Delete", tooltip="Delete this game"),
         Binding("g", "app.back", show=False),
+        HELP,
         *BACK,
     ]
 
-    def __init__(
-        self, games: Sequence[SavedGame | Record | RecordError], library: Library | None = None
-    ) -> None:
-        super().__init__("Players", "Board", "Result")
-        self._games, self._library = list(games), library
-        self._read: list[Record | RecordError] = []
+    class Emptied(Message):
+        """The index was missing or damaged."""
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "delete" or self._library is not None
+    def __init__(
+        self,
+        games: Sequence[SavedGame | Record | RecordError] = (),
+        library: Library | None = None,
+        position: GameState | None = None,
+    ) -> None:
+        super().__init__()
+        self._is_library, self._library = library is not None, library or Library(data_folder())
+        self._index = GameIndex(self._library.folder, lambda: self.post_message(self.Emptied()))
+        self._opened = OpenedGames([game for game in games if not isinstance(game, SavedGame)])
+        self._position, self._order = position, Order()
+        self.browser = GameBrowser(self._index if self._is_library else self._opened)
+        self._box = SearchBox(placeholder="Search", max_length=200, compact=True)
+        self._count, self._message = Panel(id="count"), Panel(id="message")
+        self._refreshing: asyncio.Task[None] | None = None
+        self._news = self._standing = ""
+        self._is_closed = False
 
     @property
     def record(self) -> Record:
-        game = (
-            self._read[self.table.cursor_row] if self._read else RecordError("there are no games")
-        )
-        if isinstance(game, RecordError):
-            raise game
-        return game
+        return self.browser.record
 
-    def on_mount(self) -> None:
-        self._read_more()
-        if bad := sum(isinstance(game, RecordError) for game in self._games):
-            self.say(f"{bad} of these could not be read.")
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "any_position":
+            return self._position is not None
+        return action not in (_FOR_A_FILE if self._is_library else _FOR_THE_LIBRARY)
 
-    def _read_more(self) -> None:
-        for game in self._games[len(self._read) : len(self._read) + _PAGE]:
-            try:
-                self._read.append(game.read() if isinstance(game, SavedGame) else game)
-            except RecordError as error:
-                self._read.append(error)
-            self.table.add_texts(_columns(self._read[-1]))
+    def compose(self) -> ComposeResult:
+        yield MenuBar(self.app.menu_bar)
+        with HorizontalGroup(id="top"):
+            yield (title := Panel(id="name"))
+            if self._is_library:
+                yield self._box
+            yield self._count
+        title.show("My games" if self._is_library else "Choose a game")
+        yield self.browser
+        yield self._message
+        yield KeyFooter()
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= WIDE[0] and self.size.height >= WIDE[1], "-wide")
+
+    async def on_screen_resume(self) -> None:
+        if self._is_library:
+            await asyncio.wait([self._start_refresh()], timeout=_REFRESH_SECONDS)
+        elif self._opened.unreadable:
+            self._standing = f"{self._opened.unreadable:,} of these could not be read."
+        self._search(keep_place=True)
+
+    def on_unmount(self) -> None:
+        self._is_closed = True
+
+    def on_library_screen_emptied(self) -> None:
+        self._start_refresh()
+
+    def _start_refresh(self) -> asyncio.Task[None]:
+        if self._refreshing is None or self._refreshing.done():
+            self._refreshing = asyncio.create_task(self._follow_folder())
+        return self._refreshing
+
+    async def _follow_folder(self) -> None:
+        def report(done: int, total: int) -> None:
+            if self._is_closed:
+                raise _Closed
+            self.call_later(self._show_indexed, f"Indexing your games: {done / total:.0%}")
+
+        def refresh() -> list[str]:
+            self._index.refresh(report)
+            return self._index.problems()
+
+        try:
+            problems = await asyncio.to_thread(refresh)
+        except _Closed:
+            return
+        except HexError as error:
+            self.call_later(self._show_indexed, sentence(error))
+            return
+        others = f" ({words.counted(len(problems), 'file')} in all)" if problems[1:] else ""
+        standing = sentence(f"Cannot read {problems[0]}{others}") if problems else ""
+        self.call_later(self._show_indexed, standing)
+
+    def _show_indexed(self, standing: str) -> None:
+        self._standing = standing
+        self._search(keep_place=True)
+
+    def _search(self, keep_place: bool = False) -> None:
+        self.browser.table.order = self._order if self._is_library else None
+        query = replace(parse_query(self._box.value), position=self._position)
+        self.browser.search(query, self._order, keep_place)
+
+    def say(self, message: str) -> None:
+        """News, which stays until the cursor moves."""
+        self._news = message
         self._describe()
 
     def _describe(self) -> None:
-        title, at = "My games" if self._library else "Choose a game", self.table.cursor_row
-        self.heading.update(
-            f"{title}: {at + 1:,} of {len(self._games):,}" if self._games else title
-        )
-        if not self._read:
-            self.show_chosen(None, "Every game is saved here as you play it.")
-        elif isinstance(game := self._read[at], RecordError):
-            self.show_chosen(None, sentence(game))
-        else:
-            state = game.current.state
-            facts = f"{state.rules.variant.title} {game.date[:10]}"
-            self.show_chosen(state, f"{facts}\n{words.outcome_of(game, state)}")
+        table = self.browser.table
+        count = Content(f"{table.cursor + 1:,} of {table.length:,}" if table.length else "none")
+        if self._position:
+            narrowed = Content.styled("with this position ×", "$accent")
+            count = Content("  ").join([clickable(narrowed, "screen.any_position"), count])
+        self._count.show(count)
+        standing = self._standing
+        if self._box.has_focus:
+            standing = _SEARCH_WORDS
+        elif not (standing or table.length):
+            standing = "No game matches." if self._box.value or self._position else _EMPTY
+        self._message.show(self._news or standing or " ")
 
-    def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:
-        if event.cursor_row + _PAGE // 2 > len(self._read):
-            self._read_more()
+    def on_game_browser_changed(self) -> None:
         self._describe()
 
-    async def on_data_table_row_selected(self) -> None:
-        await self.run_action("open")
+    def on_game_browser_failed(self, event: GameBrowser.Failed) -> None:
+        self.say(sentence(event.error))
 
-    def action_open(self) -> None:
-        saved = self._games[self.table.cursor_row] if self._games else None
-        if isinstance(saved, SavedGame) and not self.record.current.state.outcome:
+    def on_descendant_focus(self) -> None:
+        self._describe()
+
+    def on_key(self) -> None:
+        self._news = ""
+
+    def on_mouse_down(self) -> None:
+        self._news = ""
+
+    def on_input_changed(self) -> None:
+        self._search()
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.post_message(OpenPasted(event.text))
+
+    def on_library_table_heading_clicked(self, event: LibraryTable.HeadingClicked) -> None:
+        if self._is_library and event.sort is self._order.sort:
+            self.action_reverse()
+        elif self._is_library:
+            self._sort_by(event.sort)
+
+    def _sort_by(self, sort: Sort) -> None:
+        self._order = Order(sort, descending=sort not in (Sort.RED, Sort.BLUE, Sort.WINNER))
+        self.say(f"Sorted by {sort.name.lower()}; r reverses.")
+        self._search()
+
+    def action_sort(self) -> None:
+        ring = list(Sort)
+        self._sort_by(ring[(ring.index(self._order.sort) + 1) % len(ring)])
+
+    def action_reverse(self) -> None:
+        self._order = self._order._replace(descending=not self._order.descending)
+        self._search()
+
+    def action_search(self) -> None:
+        self.set_focus(self._box)
+
+    def action_any_position(self) -> None:
+        self._position = None
+        self.refresh_bindings()
+        self._search(keep_place=True)
+
+    async def action_open(self) -> None:
+        """An unfinished game of our own goes on; any other is studied."""
+        await self.browser.settled()
+        row = self.browser.row
+        saved = self._library.saved_at(row.path) if row.has_own_file else None
+        if saved and not (self.record.current.state.outcome or self._position):
             self.post_message(ResumeGame(saved))
         else:
-            self.action_study()
+            await self.action_study()
 
-    def action_study(self) -> None:
-        self.post_message(StudyGame(self.record.copy()))
+    async def action_study(self) -> None:
+        await self.browser.settled()
+        record = self.record.copy()
+        if self._position:
+            record.current = node_at(record.root.end().path(), self._position) or record.current
+        self.post_message(StudyGame(record))
 
-    def action_delete(self) -> None:
+    async def action_export(self) -> None:
+        await self.browser.settled()
+        await self.run_action("app.save_copy")
+
+    async def action_link(self) -> None:
+        await self.browser.settled()
+        await self.run_action("app.link")
+
+    async def action_add(self) -> None:
+        await self.browser.settled()
+        self._add([self.record])
+
+    def action_add_all(self) -> None:
+        self._add(self._opened.records)
+
+    def _add(self, records: list[Record]) -> None:
+        async def add() -> None:
+            # Whole batches are kept if the app closes meanwhile.
+            wanted = (record for record in records if self.app.is_running)
+            try:
+                new, duplicates = await asyncio.to_thread(self._index.add, wanted)
+            except HexError as error:
+                self.say(sentence(error))
+                return
+            known = f"; {duplicates:,} already there" if duplicates else ""
+            self.say(f"Added {words.counted(new, 'game')} to My games{known}.")
+
+        self.say("Adding…")
+        self.run_worker(add())
+
+    async def action_delete(self) -> None:
+        await self.browser.settled()
+        row = self.browser.row
+
         async def answered(agreed: bool | None) -> None:
             if agreed:
-                await self.run_action("delete_for_good")
+                try:
+                    await asyncio.to_thread(self._index.delete, row)
+                except HexError as error:
+                    self.say(sentence(error))
+                self._search(keep_place=True)
 
-        if self._read:
-            text = ", ".join(filter(None, _columns(self._read[self.table.cursor_row])))
-            self.app.push_screen(
-                Question("Delete this game for good?", text, "Delete", "Keep"), answered
-            )
-
-    def action_delete_for_good(self) -> None:
-        at = self.table.cursor_row
-        if self._library and isinstance(saved := self._games[at], SavedGame):
-            self._library.delete(saved)
-            del self._games[at], self._read[at]
-            self.table.remove_row(self.table.ordered_rows[at].key)
-            self._read_more()
+        facts = " v ".join(map(clean_name, row.names)), row.date, words.counted(row.moves, "move")
+        text = ", ".join(filter(None, facts))
+        self.app.push_screen(
+            Question("Delete this game for good?", text, "Delete", "Keep"), answered
+        )
