@@ -6,11 +6,18 @@ from dataclasses import dataclass
 from hex_tui.engine import SWAP, Cell, Colour, GameState, IllegalMove, Move
 from hex_tui.engine.editing import place_as
 from hex_tui.learn.steps import Kind, Step
-from hex_tui.solver import Proof, Solver
+from hex_tui.solver import Proof, Solver, Stop, never
+from hex_tui.solver.linking import is_linked
 
 # Positions that the defence may examine for a reply. A count, not a time, so that the same
-# moves get the same replies on every machine. Judging a move is never cut short.
-DEFENCE_NODES = 150
+# moves get the same replies on every machine.
+DEFENCE_NODES, LARGE_DEFENCE_NODES = 150, 12
+# On a large board an odd move could take hours to judge, so there the judge has a limit.
+JUDGE_NODES = 120
+
+
+def is_large(state: GameState) -> bool:
+    return state.board.size > 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +32,8 @@ class Attempt:
     """`play` and `hint` may search, so call them off the UI thread, and one at a time.
 
     After a wrong move `failed` is true and `state` is the end of its refutation, until `retry`.
-    `seed` fixes the random fills.
+    `seed` fixes the random fills. Above 7x7 a game ends once the winner's sides are linked by
+    bridges and edge templates, and a move that cannot be judged quickly is handed back.
     """
 
     def __init__(self, step: Step, seed: int | None = None) -> None:
@@ -33,6 +41,7 @@ class Attempt:
         self.mistakes = 0
         self.hints = 0
         self._solver = Solver()
+        self._is_large = is_large(step.state)
         self._chance = random.Random(seed)
         self._restart()
 
@@ -139,7 +148,16 @@ class Attempt:
         move, rival = played.last_cell, played.to_move
         if rival is None:
             return self._succeed(f"{_winner(played).label} is joined. You win!", [played])
-        if self._prove(played).winner is rival:
+        if self._is_settled(played, rival.rival):
+            words = f"Bridges and edge templates now join {rival.rival.label}'s sides. You win!"
+            return self._succeed(words, [played])
+        if self._is_large and self.state is self.step.state:
+            # A puzzle was chosen because this is quick, and it settles every first try.
+            self._solver.solve(self.state, self._limit())
+        proof = self._solver.prove(played, self._limit())
+        if proof is None:
+            return Feedback(f"{move} leaves the game too open to prove. There is a surer move.")
+        if proof.winner is rival:
             return self._refute(played, f"{move} loses: {rival.label} answers {{}} and wins.")
         self.state = played.play(self._defend(played))
         message = f"Good, {move} keeps the win. {rival.label} tries {self.state.last_cell}."
@@ -152,10 +170,15 @@ class Attempt:
 
     def _refute(self, played: GameState, message: str) -> Feedback:
         """Play a lost position to its end. `message` has a gap for the winner's first move."""
-        winner, frames = self._prove(played).winner, [played]
-        while not (state := frames[-1]).outcome:
-            move = self._prove(state).move if state.to_move is winner else None
-            frames.append(state.play(move or self._defend(state)))
+        proof, hurry = self._prove(played), self._limit()
+        frames = [played, played.play(proof.move or self._defend(played))]
+        while not ((state := frames[-1]).outcome or self._is_settled(state, proof.winner)):
+            if state.to_move is not proof.winner:
+                frames.append(state.play(self._defend(state)))
+            elif (next_proof := self._solver.prove(state, hurry)) and next_proof.move:
+                frames.append(state.play(next_proof.move))
+            else:
+                break
         self.mistakes += 1
         self._before_mistake, self.state = self.state, frames[-1]
         return Feedback(message.format(frames[1].last_cell), tuple(frames))
@@ -166,8 +189,14 @@ class Attempt:
         return proof
 
     def _defend(self, state: GameState) -> Cell:
-        limit = self._solver.nodes + DEFENCE_NODES
-        return self._solver.best_defence(state, lambda: self._solver.nodes > limit)
+        nodes = LARGE_DEFENCE_NODES if self._is_large else DEFENCE_NODES
+        return self._solver.best_defence(state, self._solver.after_nodes(nodes))
+
+    def _limit(self) -> Stop:
+        return self._solver.after_nodes(JUDGE_NODES) if self._is_large else never
+
+    def _is_settled(self, state: GameState, winner: Colour) -> bool:
+        return self._is_large and is_linked(state, winner)
 
 
 def _winner(state: GameState) -> Colour:

@@ -10,7 +10,9 @@ from typing import Any
 
 from hex_tui.engine import Cell, Colour, GameState, new_game
 from hex_tui.engine.editing import position
+from hex_tui.learn.attempt import is_large
 from hex_tui.learn.steps import Kind, Lesson, Puzzle, Step
+from hex_tui.learn.themes import Theme
 
 Entry = Mapping[str, Any]
 
@@ -27,7 +29,11 @@ def lessons() -> tuple[Lesson, ...]:
 @cache
 def puzzles() -> tuple[Puzzle, ...]:
     """Every puzzle, easiest first."""
-    return tuple(puzzle_from(json.loads(line)) for line in read_data("puzzles.jsonl").splitlines())
+    return tuple(puzzle_from(json.loads(line)) for line in puzzle_lines())
+
+
+def puzzle_lines() -> list[str]:
+    return (read_data("puzzles.jsonl") + read_data("game_puzzles.jsonl")).splitlines()
 
 
 def read_data(name: str) -> str:
@@ -42,12 +48,14 @@ def cells(names: str) -> tuple[Cell, ...]:
 def puzzle_from(entry: Entry) -> Puzzle:
     state, winning = _state(entry), cells(entry["winning"])
     mover = Colour[entry["to_move"].upper()]
-    count = "There is one winning move" if len(winning) == 1 else "There are two winning moves"
+    count = ("is one winning move", "are two winning moves", "are three winning moves")
+    goal = "until only bridges and edge templates are left" if is_large(state) else "to the end"
     text = (
-        f"{mover.label} to play and win, {state.board.course(mover)}. {count}."
-        " Find the way, and play it out to the end."
+        f"{mover.label} to play and win, {state.board.course(mover)}."
+        f" There {count[len(winning) - 1]}. Find the way, and play it out {goal}."
     )
-    return Puzzle(entry["id"], entry["level"], Step(Kind.PLAY, text, state), winning)
+    themes = tuple(map(Theme, entry["themes"]))
+    return Puzzle(entry["id"], entry["level"], Step(Kind.PLAY, text, state), winning, themes)
 
 
 def _step(entry: Entry) -> Step:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from hex_tui.learn.catalogue import lessons, puzzles, read_data
+from hex_tui.learn.catalogue import lessons, puzzle_lines, puzzles, read_data
 from hex_tui.learn.steps import Lesson
 
 
@@ -35,5 +35,5 @@ def course_lengths() -> dict[str, int]:
     """Counted without setting up any position, since the menu has to open at once."""
     return {
         "lessons": read_data("lessons.toml").count("[[lesson]]"),
-        "puzzles": len(read_data("puzzles.jsonl").splitlines()),
+        "puzzles": len(puzzle_lines()),
     }

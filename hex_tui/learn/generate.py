@@ -13,7 +13,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from hex_tui.engine import Cell, Colour, GameState, new_game
+from hex_tui.learn.attempt import Attempt
+from hex_tui.learn.steps import Kind, Step
+from hex_tui.learn.themes import themes_of
 from hex_tui.solver import Solver
+from hex_tui.solver.linking import is_linked
 
 COUNTS = {4: 15, 5: 30, 6: 35, 7: 40}
 # The fewest and most stones. With fewer, the judge could keep the learner waiting.
@@ -23,6 +27,8 @@ SOLVE_NODES = 150
 # Each puzzle is picked from this many, so that every size has easy ones and hard ones.
 CHOICE = 2
 FEWEST_MOVES = 3
+
+Entry = dict[str, str | int | float | list[str]]
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,26 @@ def identify(state: GameState) -> str:
     return f"{state.board.label}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
+def main_line(state: GameState, first: Cell) -> list[Cell]:
+    """The moves of a learner who takes every hint, until the rest is only links.
+
+    Empty if the judge would hand one of them back.
+    """
+    attempt, line = Attempt(Step(Kind.PLAY, "", state)), [first]
+    assert state.to_move is not None
+    while not is_linked(attempt.state.play(line[-1]), state.to_move):
+        if not attempt.play(line[-1]).frames:
+            return []
+        attempt.hint()
+        assert attempt.state.last_cell is not None
+        line += attempt.state.last_cell, *attempt.marked
+    return line
+
+
 def examine(state: GameState) -> Candidate | None:
     """The position as a puzzle, unless it is lost, too easy to win or too slow to prove."""
     solver = Solver()
-    solution = solver.solve(state, lambda: solver.nodes > SOLVE_NODES)
+    solution = solver.solve(state, solver.after_nodes(SOLVE_NODES))
     if solution is None or not 1 <= len(solution.winning_moves) <= 2:
         return None
     nodes, ranked = solver.nodes, solver.natural_moves(state)
@@ -91,19 +113,25 @@ def candidates(size: int, chance: random.Random) -> Iterator[Candidate]:
             state = state.play(moves[int(chance.random() ** 3 * len(moves))])
 
 
-def generate(seed: int, counts: Mapping[int, int]) -> list[dict[str, str | int | float]]:
+def generate(seed: int, counts: Mapping[int, int]) -> list[Entry]:
     """The entries of the data file, easiest first. `counts` says how many of each size."""
     chosen = []
     for size, count in counts.items():
         supply = candidates(size, random.Random(seed * 100 + size))
         found = [next(supply) for _ in range(count * CHOICE)]
         chosen += sorted(found, key=lambda candidate: candidate.difficulty)[CHOICE - 1 :: CHOICE]
-    chosen.sort(key=lambda candidate: candidate.difficulty)
-    return [_entry(one, 1 + place * LEVELS // len(chosen)) for place, one in enumerate(chosen)]
+    return graded(chosen)
 
 
-def _entry(candidate: Candidate, level: int) -> dict[str, str | int | float]:
+def graded(chosen: list[Candidate], first_level: int = 1) -> list[Entry]:
+    """Entries for a data file, easiest first, with as many on each level."""
+    ranked = enumerate(sorted(chosen, key=lambda candidate: candidate.difficulty))
+    return [_entry(one, first_level + place * LEVELS // len(chosen)) for place, one in ranked]
+
+
+def _entry(candidate: Candidate, level: int) -> Entry:
     state = candidate.state
+    themes = themes_of(state, main_line(state, candidate.winning[0]))
     return {
         "id": identify(state),
         "level": level,
@@ -114,6 +142,7 @@ def _entry(candidate: Candidate, level: int) -> dict[str, str | int | float]:
         "last": str(state.last_cell),
         "to_move": "blue" if state.to_move is Colour.BLUE else "red",
         "winning": _names(list(candidate.winning)),
+        "themes": [theme.value for theme in themes],
     }
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from hex_tui.engine import Cell, GameState
+from hex_tui.learn.themes import Theme
 
 
 class Kind(Enum):
@@ -41,18 +42,19 @@ class Lesson:
 class Puzzle:
     """`id` follows from the position alone, so saved progress outlives a new order or set.
 
-    `level` runs from 1 to 5. `winning_moves` is for checking the data: the judge never reads it.
+    `level` runs from 1 to 10, and the most telling of the `themes` comes first. `winning_moves` is
+    for checking the data: the judge never reads it.
     """
 
     id: str
     level: int
     step: Step
     winning_moves: tuple[Cell, ...]
+    themes: tuple[Theme, ...]
 
     @property
     def title(self) -> str:
         state = self.step.state
         assert state.to_move is not None
-        size, stones = state.board.size, sum(mask.bit_count() for mask in state.masks)
-        task = f"{state.to_move.label} answers {state.last_cell}"
-        return f"{task} among {stones} stones ({size}×{size}, level {self.level})"
+        size, task = state.board.size, f"{state.to_move.label} answers {state.last_cell}"
+        return f"{self.themes[0].label}: {task} ({size}×{size}, level {self.level})"

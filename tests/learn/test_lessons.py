@@ -2,15 +2,17 @@
 
 import re
 import tomllib
+from itertools import product
 
 import pytest
 
 from hex_tui.engine import SWAP, Cell, Colour
-from hex_tui.engine.editing import with_turn
+from hex_tui.engine.editing import position, with_stones, with_turn
+from hex_tui.engine.paths import joins
 from hex_tui.learn import Attempt, Kind, lessons
 from hex_tui.learn.catalogue import cells, read_data
 from hex_tui.solver import Solver
-from tests.solver.exhaustive import mover_wins
+from tests.helpers import played
 
 ENTRIES = tomllib.loads(read_data("lessons.toml"))["lesson"]
 STEPS = {
@@ -38,12 +40,50 @@ def wins_at_once(state):
     return {cell for cell in state.legal_moves() if state.play(cell).outcome}
 
 
-def is_template(step, name):
-    """Red's stone reaches the last row within the pointed cells, though Blue moves first."""
+def winner(state):
+    return Solver().prove(state).winner
+
+
+def reaches_side(step, name, room):
+    """Red's stone reaches the last row within these cells, though Blue moves first."""
     board, stone = step.state.board, Cell.parse(name)
-    red = board.mask(Cell(stone.column, row) for row in range(stone.row + 1))
-    blue = board.everything & ~red & ~board.mask(step.pointed)
-    return not mover_wins(board, Colour.BLUE, blue, red)
+    red = {Cell(stone.column, row) for row in range(stone.row + 1)}
+    blue = set(board.cells) - red - room
+    return winner(position(board.size, red, blue, Colour.BLUE)) is Colour.RED
+
+
+def is_dead(state, cell):
+    """However its neighbours are filled, each colour's are joined round it already."""
+    board = state.board
+    ring = [state.stone_at(n) if n in board else board.side_beyond(n) for n in cell.around()]
+    fills = product(*(state.rules.colours if colour is None else [colour] for colour in ring))
+    return all(sum(fill[at] is not fill[at - 1] for at in range(6)) <= 2 for fill in fills)
+
+
+def cells_that_never_matter(state):
+    board, fills = state.board, [state.masks[Colour.RED]]
+    empty = board.cells_in(state.empty_mask)
+    for cell in empty:
+        fills += [fill | board.bits[cell] for fill in fills]
+    wins = {fill for fill in fills if joins(board, Colour.RED, fill)}
+    return {cell for cell in empty if all(win & ~board.bits[cell] in wins for win in wins)}
+
+
+def are_captured(step, pairs):
+    return all(
+        is_dead(with_stones(step.state, {answer: Colour[colour.upper()]}), intruder)
+        and step.answers in (set(), {intruder, answer})
+        for colour, names in pairs.items()
+        for intruder, answer in (cells(names), cells(names)[::-1])
+    )
+
+
+def red_wins_with(step, cell, stone):
+    return winner(with_stones(step.state, {cell: stone})) is Colour.RED
+
+
+def winners_of(step, lines):
+    return {winner(played(step.state, line)) for line in lines}
 
 
 PROOFS = {
@@ -63,7 +103,21 @@ PROOFS = {
     "bridged_to": lambda step, name: (
         step.answers == {c for c in step.state.board.cells if is_bridge(step, Cell.parse(name), c)}
     ),
-    "template": is_template,
+    "template": lambda step, name: reaches_side(step, name, step.pointed),
+    "tight": lambda step, name: (
+        not any(reaches_side(step, name, step.pointed - {cell}) for cell in step.pointed)
+    ),
+    "winning_lines": lambda step, lines: winners_of(step, lines) == {step.state.to_move},
+    "losing_lines": lambda step, lines: winners_of(step, lines) == {step.state.to_move.rival},
+    "decisive": lambda step, name: not red_wins_with(step, Cell.parse(name), None),
+    "escapes": lambda step, names: (
+        step.answers == {cell for cell in cells(names) if red_wins_with(step, cell, Colour.RED)}
+    ),
+    "dead": lambda step, names: all(is_dead(step.state, cell) for cell in cells(names)),
+    "only_dead": lambda step, names: (
+        cells_that_never_matter(step.state) == set(cells(names)) == step.answers
+    ),
+    "captured": are_captured,
 }
 
 
@@ -81,7 +135,7 @@ def test_a_step_fits_the_screen_and_names_only_its_own_cells(name):
     words = f"{step.text} {step.praise} {step.correction}"
     assert 0 < len(step.text) <= 280
     assert words.isascii() and words.isprintable()
-    assert step.state.board.size <= 7
+    assert step.state.board.size <= (11 if step.kind is Kind.READ else 7)
     named = map(Cell.parse, re.findall(r"\b[a-z]\d+\b", words))
     assert all(cell in step.state.board for cell in {*named, *step.pointed, *step.answers})
     assert claims or step.kind in (Kind.READ, Kind.FILL)

@@ -1,25 +1,34 @@
+import hashlib
 import random
 
 import pytest
 
 from hex_tui.engine import Cell, Colour
 from hex_tui.engine.editing import position
-from hex_tui.learn import Attempt, puzzles
+from hex_tui.learn import Attempt, Kind, Step, puzzles
 from hex_tui.learn.catalogue import cells, puzzle_from
-from hex_tui.learn.generate import generate, identify
+from hex_tui.learn.courses import course_lengths, puzzle_course
+from hex_tui.learn.generate import generate, identify, main_line
+from hex_tui.learn.harvest import examine, games
+from hex_tui.learn.themes import Theme, themes_of
 from hex_tui.solver import Solver
+from hex_tui.solver.linking import is_linked
 
-SAMPLE = random.Random(6).sample(puzzles(), 16)
+SMALL, LARGE = puzzles()[:120], puzzles()[120:]
+SAMPLE, LARGE_SAMPLE = random.Random(6).sample(SMALL, 16), random.Random(6).sample(LARGE, 5)
 
 
 def test_the_set_is_large_varied_and_rising():
     assert len({puzzle.id for puzzle in puzzles()}) == len(puzzles()) >= 100
-    assert {puzzle.step.state.board.size for puzzle in puzzles()} == {4, 5, 6, 7}
+    assert {puzzle.step.state.board.size for puzzle in SMALL} == {4, 5, 6, 7}
+    assert {puzzle.step.state.board.size for puzzle in LARGE} == {9, 11} and len(LARGE) >= 100
+    assert {theme for puzzle in LARGE for theme in puzzle.themes} == set(Theme)
+    assert len({unit.title for unit in puzzle_course().units}) == course_lengths()["puzzles"]
     levels = [puzzle.level for puzzle in puzzles()]
     assert levels == sorted(levels)
-    assert set(levels) == {1, 2, 3, 4, 5}
+    assert set(levels) == set(range(1, 11))
     for puzzle in puzzles():
-        assert len(puzzle.winning_moves) in (1, 2)
+        assert len(puzzle.winning_moves) in (1, 2, 3)
         assert puzzle.id == identify(puzzle.step.state)
 
 
@@ -38,6 +47,48 @@ def test_a_puzzle_is_proved_afresh_and_can_be_played_out(puzzle):
         attempt.play(*attempt.marked)
     assert attempt.done
     assert attempt.state.winner is start.to_move
+
+
+def test_released_puzzles_keep_the_ids_that_saved_progress_names():
+    ids = " ".join(sorted(puzzle.id for puzzle in SMALL))
+    assert hashlib.sha256(ids.encode()).hexdigest().startswith("1987c5a5448d")
+
+
+@pytest.mark.parametrize("puzzle", LARGE_SAMPLE, ids=lambda puzzle: puzzle.id)
+def test_a_large_puzzle_is_proved_afresh_and_ends_once_it_is_linked(puzzle):
+    start, attempt = puzzle.step.state, Attempt(puzzle.step)
+    assert examine(start).winning == puzzle.winning_moves
+    assert tuple(themes_of(start, main_line(start, puzzle.winning_moves[0]))) == puzzle.themes
+    for cell in Solver().natural_moves(start)[:4]:
+        assert attempt.play(cell).frames and attempt.failed is (cell not in puzzle.winning_moves)
+        attempt.retry()
+    while not attempt.done:
+        attempt.hint()
+        assert attempt.play(*attempt.marked).frames
+    assert is_linked(attempt.state, start.to_move) and not attempt.state.outcome
+
+
+def test_a_move_that_cannot_be_judged_quickly_is_handed_back(monkeypatch):
+    monkeypatch.setattr("hex_tui.learn.attempt.JUDGE_NODES", 2)
+    attempt = Attempt(Step(Kind.PLAY, "Win.", position(9)))
+    assert "too open to prove" in attempt.play(Cell(4, 4)).message
+    assert (attempt.state, attempt.failed, attempt.mistakes) == (position(9), False, 0)
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "line", "themes"),
+    [
+        ("b5 b6", "a7 b7", "c6 c7 d6 d7 e6", [Theme.LADDER, Theme.SOLID]),
+        ("d3", "", "c5", [Theme.EDGE, Theme.BRIDGE]),
+        ("", "d3 c5", "d4", [Theme.INTRUSION, Theme.BLOCK, Theme.LEAP]),
+    ],
+)
+def test_themes_are_read_from_the_line(red, blue, line, themes):
+    assert themes_of(position(7, cells(red), cells(blue)), cells(line)) == themes
+
+
+def test_the_levels_games_follow_their_seed():
+    assert next(games(5, 1)) == next(games(5, 1)) != next(games(5, 2))
 
 
 def test_the_generator_follows_its_seed_and_its_answers_hold():
