@@ -92,7 +92,7 @@ def add_game_flags(parser: Parser) -> "argparse._ArgumentGroup":
     flags.add_argument("--size", type=whole_number, metavar="N", help="2 to 26 (default: 11)")
     flags.add_argument("--no-swap", action="store_true", default=None, help="no swap rule")
     flags.add_argument("--seed", type=whole_number, metavar="N", help="repeat a weighted layout")
-    flags.add_argument("--clock", type=_clock, metavar="MINUTES+SECONDS", help="Fischer clocks")
+    flags.add_argument("--clock", type=_clock, metavar="MINUTES+SECONDS", help="or days a move: 3d")
     flags.add_argument("--first", choices=("1", "2", "3", "random"), help="the player who opens")
     flags.add_argument(
         "--handicap", type=whole_number, metavar="N", help="Red starts with N stones; no swap"

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from hex_tui.engine import GameOver, HexError, IllegalMove, Move, Seat
 from hex_tui.play.handle import SeatHandle
-from hex_tui.play.match import Match, Stale
+from hex_tui.play.match import Match, Refused, Stale
 from hex_tui.play.options import human_seats
 from hex_tui.play.view import View
 from hex_tui.records.tree import HUMAN, Node
@@ -75,7 +75,7 @@ class ComputerSeats:
         if view.revision == self._revision and not view.paused:
             return
         self._stop()
-        seat = view.state.seat_to_move
+        seat = None if view.called_off else view.state.seat_to_move
         if seat is not None and seat in self._players and not view.paused:
             self._revision = view.revision
             self.thinking = asyncio.create_task(self._take_turn(seat, view))
@@ -93,7 +93,7 @@ class ComputerSeats:
             SeatHandle(match, [seat]).play(move, view.revision)
         except (Stale, GameOver):
             pass
-        except (IllegalMove, PlayerFailed) as error:
+        except (IllegalMove, PlayerFailed, Refused) as error:
             # Paused, the game is kept as it stands instead of being lost on time.
             self.thinking = None
             match.set_paused(True)

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from hex_tui.engine import Seat
+from hex_tui.records.tree import DAY
 
 
 class Clocks(NamedTuple):
@@ -23,6 +24,15 @@ class Clocks(NamedTuple):
 def clock_face(seconds: float) -> str:
     """Rounded up, so that 0:00 means the time is gone."""
     minutes, rest = divmod(math.ceil(seconds), 60)
+    if seconds > DAY:
+        days, hours = divmod(math.ceil(seconds / 3600), 24)
+        return f"{days}d {hours}h" if hours else f"{days}d"
     if minutes >= 100:
         return f"{minutes // 60}h{minutes % 60:02}"
     return f"{minutes}:{rest:02}"
+
+
+def until_face_changes(seconds: float) -> float:
+    if seconds > DAY:
+        return seconds % 3600
+    return (seconds + 1) % 60 if seconds > 6000 else seconds % 1

@@ -24,7 +24,7 @@ class SeatHandle:
 
     @property
     def my_turn(self) -> bool:
-        return self.view.state.seat_to_move in self.seats
+        return self.view.state.seat_to_move in self.seats and not self.view.called_off
 
     @property
     def has_a_say(self) -> bool:
@@ -60,7 +60,7 @@ class SeatHandle:
     def resigning_colour(self) -> Colour:
         """Who a resignation from here would be: the mover, or else our own player."""
         state = self.view.state
-        if state.to_move is None:
+        if state.to_move is None or self.view.called_off:
             raise GameOver("the game is over")
         for colour in (state.to_move, *state.rules.colours):
             if state.seat_of(colour) in self.seats and colour not in state.out:

@@ -34,7 +34,7 @@ class Match:
         self._begin(record)
 
     def _begin(self, record: Record) -> None:
-        self.record = record
+        self.record, self._called_off = record, ""
         self._clocks: Clocks | None = None
         if record.control:
             record.root.times = (record.control.base,) * len(record.names)
@@ -60,7 +60,7 @@ class Match:
         state = self.view.state
         if revision is not None and revision != self._revision:
             raise Stale("the position has changed")
-        if state.to_move is None:
+        if state.to_move is None or self._called_off:
             raise GameOver("the game is over")
         actor = move.colour if isinstance(move, Concede) else state.to_move
         if state.seat_of(actor) not in seats:
@@ -117,6 +117,11 @@ class Match:
         self.record.names = names or self.record.names
         self._publish(Change.PRESENCE)
 
+    def call_off(self, why: str) -> None:
+        """End the game without a result."""
+        self._called_off = why
+        self._go_to(self.record.current, Change.CALLED_OFF)
+
     def take_back_resignation(self) -> None:
         node = self.record.current
         if node.parent and isinstance(node.action, Concede):
@@ -126,13 +131,17 @@ class Match:
     def _plan(self, seats: Seats, proposal: Proposal) -> Callable[[], None]:
         """What granting the proposal would do; raises `Refused` if it makes no sense now."""
         if proposal is Proposal.PAUSE:
-            if (not self._clocks and seats) or self.view.state.outcome:
+            if (not self._clocks and seats) or self.view.is_over:
                 raise Refused("no clock is running")
             return lambda: self.set_paused(True)
         if proposal is Proposal.REMATCH:
-            if not self.view.state.outcome:
+            if not self.view.is_over:
                 raise Refused("finish this game first")
             return self._rematch
+        if self._called_off or (proposal is Proposal.ABANDON and self.view.is_over):
+            raise GameOver("the game is over")
+        if proposal is Proposal.ABANDON:
+            return lambda: self.call_off("abandoned by agreement")
         if proposal is Proposal.UNDO:
             target, change = self._undo_target(seats), Change.UNDONE
         else:
@@ -171,11 +180,11 @@ class Match:
         node = before.play(move)
         node.make_main_line()
         times = None
-        if self._clocks and self.record.control:
+        if self._clocks and (control := self.record.control):
             left = list(self._clocks.left(self.now()))
             mover = before.state.seat_to_move
             if mover is not None and before.state.moves_played and not isinstance(move, Concede):
-                left[mover] += self.record.control.increment
+                left[mover] = control.base if control.per_move else left[mover] + control.increment
             times = tuple(round(seconds, 3) for seconds in left)
             node.times = None if isinstance(move, Concede) else times
         self._paused = False
@@ -193,7 +202,8 @@ class Match:
     def _run_clocks(self) -> None:
         if self._clocks:
             state, now = self.record.current.state, self.now()
-            running = state.seat_to_move if state.moves_played and not self._paused else None
+            is_stopped = self._paused or self._called_off or not state.moves_played
+            running = None if is_stopped else state.seat_to_move
             self._clocks = Clocks(self._clocks.left(now), running, now)
             self.bank_time()
 
@@ -203,10 +213,13 @@ class Match:
         if state.outcome:
             score[state.seat_of(state.outcome.winner)] += state.outcome.points
         names = tuple(clean_name(name) or seat.label for seat, name in zip(Seat, record.names))
-        self.view: View = View(
+        view = View(
             self._revision, change, record.current, names, tuple(score),
-            self._clocks, self._paused, self._request, self._away,
+            self._clocks, self._paused, self._request, self._away, self._called_off,
         )  # fmt: skip
-        view = self.view
+        self._show(view)
+
+    def _show(self, view: View) -> None:
+        self.view: View = view
         for listener in tuple(self._listeners):
             listener(view)

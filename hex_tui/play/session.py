@@ -1,6 +1,7 @@
 """A live match with all that keeps it going, for the full screen, line mode and the server."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Protocol
@@ -99,6 +100,7 @@ class Session:
             self._flag_fall = asyncio.get_running_loop().call_later(left, self._check_clock)
 
     def _check_clock(self) -> None:
-        self.match.check_clock()
+        with contextlib.suppress(Refused):
+            self.match.check_clock()
         # A timer can fire a moment early.
         self._watch_clock()

@@ -18,6 +18,7 @@ class Change(Enum):
     ASKED = auto()
     REFUSED = auto()
     PRESENCE = auto()
+    CALLED_OFF = auto()
 
 
 class Proposal(Enum):
@@ -27,6 +28,7 @@ class Proposal(Enum):
     REDO = "replay a move"
     REMATCH = "play a rematch"
     PAUSE = "pause the clocks"
+    ABANDON = "abandon the game, with no result"
 
 
 class Request(NamedTuple):
@@ -47,10 +49,16 @@ class View(NamedTuple):
     paused: bool = False
     request: Request | None = None
     away: frozenset[Seat] = frozenset()
+    # Why the game ended without a result, if it did.
+    called_off: str = ""
 
     @property
     def state(self) -> GameState:
         return self.node.state
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.state.outcome or self.called_off)
 
     def name_of(self, colour: Colour) -> str:
         return self.names[self.state.seat_of(colour)]

@@ -128,25 +128,38 @@ class Node:
                 node.parent.children.insert(0, node)
 
 
+DAY = 86_400
+
+
 class TimeControl(NamedTuple):
-    """Fischer time, in seconds."""
+    """Fischer time in seconds, or for correspondence, `base` seconds afresh for every move."""
 
     base: float
     increment: float = 0.0
+    per_move: bool = False
 
     @classmethod
     def parse(cls, text: str) -> "TimeControl":
-        """Read MINUTES or MINUTES+SECONDS, or raise ValueError."""
-        minutes, plus, seconds = text.strip().partition("+")
+        """Read MINUTES, MINUTES+SECONDS or days a move, like 3d, or raise ValueError."""
+        minutes, plus, seconds = text.strip().lower().partition("+")
         try:
-            control = cls(float(minutes) * 60, float(seconds) if plus else 0.0)
+            if minutes.endswith("d") and not plus:
+                control = cls(float(minutes[:-1]) * DAY, per_move=True)
+            else:
+                control = cls(float(minutes) * 60, float(seconds) if plus else 0.0)
         except ValueError:
-            raise ValueError(f"a clock is MINUTES+SECONDS, like 5+3, not {text[:20]!r}") from None
-        if not (0 < control.base <= 600_000 and 0 <= control.increment <= 86_400):
+            forms = "MINUTES+SECONDS, like 5+3, or days a move, like 3d"
+            raise ValueError(f"a clock is {forms}, not {text[:20]!r}") from None
+        if control.per_move:
+            if not 0 < control.base <= 30 * DAY:
+                raise ValueError("a clock of days needs more than 0 and up to 30 days a move")
+        elif not (0 < control.base <= 600_000 and 0 <= control.increment <= 86_400):
             raise ValueError("a clock needs more than 0 and up to 10000 minutes, plus 0 to 86400 s")
         return control
 
     def __str__(self) -> str:
+        if self.per_move:
+            return f"{self.base / DAY:.10g}d"
         return f"{self.base / 60:.10g}+{self.increment:.10g}"
 
 
