@@ -1,6 +1,7 @@
 """Keeping users' text as text."""
 
 import unicodedata
+from collections.abc import Sequence
 
 MAX_NAME = 40
 
@@ -45,6 +46,15 @@ def _ascii_character(character: str) -> str:
         return "??"
     base = unicodedata.normalize("NFKD", character)[0]
     return base if base.isascii() else "?"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The rows as lines, with their cells aligned on a terminal."""
+    widths = [max(len(to_ascii(cell)) for cell in column) for column in zip(*rows)]
+    return [
+        "  ".join(c + " " * (width - len(to_ascii(c))) for c, width in zip(row, widths)).rstrip()
+        for row in rows
+    ]
 
 
 def sentence(text: object) -> str:

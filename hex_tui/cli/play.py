@@ -9,15 +9,13 @@ from hex_tui import __version__
 from hex_tui.cli import screen
 from hex_tui.cli.arguments import (
     COMMANDS,
-    GAME_FLAGS,
     Parser,
     UsageError,
-    add_game_flags,
     count,
-    game_options,
     level,
 )
 from hex_tui.engine import VARIANTS
+from hex_tui.play.flags import GAME_FLAGS, add_game_flags, game_options
 from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
 from hex_tui.records.tree import HUMAN
 from hex_tui.services import LocalServices

@@ -1,4 +1,4 @@
-"""`hex-tui serve`: host games over SSH."""
+"""`hex-tui serve`: host a club over SSH."""
 
 import argparse
 import asyncio
@@ -13,16 +13,16 @@ import socket
 from hex_tui.cli.arguments import (
     Parser,
     UsageError,
-    add_game_flags,
     count,
-    game_options,
     seconds,
     whole_number,
 )
 from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
+from hex_tui.play.flags import add_game_flags, game_options
 from hex_tui.play.options import GameOptions
-from hex_tui.server.host import Admission, Host, read_keys
+from hex_tui.server.admission import Admission, read_keys
+from hex_tui.server.host import Host
 from hex_tui.storage.files import data_folder
 
 
@@ -44,9 +44,20 @@ def _parser() -> Parser:
     add("--max-connections", type=count, default=usual.connections, metavar="N")
     add("--max-per-address", type=count, metavar="N")
     add("--max-tables", type=count, default=usual.tables, metavar="N")
+    add("--max-new-members", type=count, default=usual.new_members.address, metavar="N",
+        help="from one address in a day")  # fmt: skip
     add("--computers", type=count, default=usual.computers, metavar="N", help="worker processes")
     add("--login-seconds", type=seconds, default=usual.login_seconds, metavar="S")
     add("--idle-seconds", type=seconds, default=usual.idle_seconds, metavar="S")
+    add = parser.add_argument_group("waits").add_argument
+    for name, words in (
+        ("claim", "before a game can be claimed from a player who has left"),
+        ("first_move", "for a first move in a live game with a clock"),
+        ("break", "between the rounds of a live tournament"),
+    ):
+        default = getattr(usual, f"{name}_seconds")
+        flag, words = f"--{name.replace('_', '-')}-seconds", f"{words} (default: {default})"
+        add(flag, type=seconds, default=default, metavar="S", help=words)
     return parser
 
 
@@ -108,6 +119,10 @@ def run(arguments: list[str]) -> int:
         computers=flags.computers,
         login_seconds=flags.login_seconds,
         idle_seconds=flags.idle_seconds,
+        new_members=Limits().new_members._replace(address=flags.max_new_members),
+        claim_seconds=flags.claim_seconds,
+        first_move_seconds=flags.first_move_seconds,
+        break_seconds=flags.break_seconds,
     )
     options, admission = game_options(flags), _admission(flags)
     logging.basicConfig(format="%(asctime)s %(message)s")

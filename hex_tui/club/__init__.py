@@ -1,1 +1,1 @@
-"""Tables, who may sit at them, and their limits. No Textual and no SSH."""
+"""The club's rules and its database. No Textual and no SSH. `club.Club` ties them together."""

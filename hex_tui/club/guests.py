@@ -1,48 +1,97 @@
-"""Who a guest is. A name is only a label: a seat belongs to a key or to a rejoin code."""
+"""Someone who is connected: a member, or a guest without a key."""
 
 import hashlib
-import re
 import secrets
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from hex_tui.engine import HexError
+from hex_tui.club.members import Member
+from hex_tui.club.names import folded, marked
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.club.signal import Signal
 from hex_tui.text import printable
 
-_PLAYER_NAME = re.compile(r"\w[\w .'-]{0,23}")
-_TABLE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,23}")
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
-class GuestRefused(HexError):
-    pass
+class News(NamedTuple):
+    """Something that happened elsewhere in the club. A summons is to a game that is starting."""
+
+    text: str
+    table: str = ""
+    is_summons: bool = False
 
 
-def checked_table_name(name: str) -> str:
-    if not _TABLE_NAME.fullmatch(name):
-        raise GuestRefused("a table's name is 1 to 24 letters, digits, - and _")
-    return name.lower()
+def member_claim(id: int) -> str:
+    return f"member:{id}"
 
 
-def _new_code() -> str:
-    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
+def account_of(member: int | None, name: str) -> str:
+    return f"guest:{folded(name)}" if member is None else member_claim(member)
+
+
+def code_claim(code: str) -> str:
+    return "code:" + hashlib.sha256(code.encode()).hexdigest()
+
+
+def _new_codes() -> list[str]:
+    return ["".join(secrets.choice(_CODE_LETTERS) for _ in range(12))]
 
 
 @dataclass(eq=False)
 class Guest:
     name: str
+    # The address, or for IPv6 its /64.
+    network: str = "127.0.0.1"
     # The fingerprint of a key that the client has proved it holds.
     key: str | None = None
-    code: str = field(default_factory=_new_code)
-
-    def __post_init__(self) -> None:
-        if not _PLAYER_NAME.fullmatch(self.name) or printable(self.name) != self.name:
-            raise GuestRefused("a player's name is 1 to 24 letters, digits, spaces and . ' - _")
+    member: Member | None = None
+    # Every member that this key has logged in as.
+    aliases: tuple[int, ...] = ()
+    # A member's are kept for their next visit.
+    settings: dict[str, Any] = field(default_factory=dict)
+    codes: list[str] = field(default_factory=_new_codes)
+    news: Signal[News] = field(default_factory=Signal)
+    # Sent with the reason when the club wants this connection closed.
+    dismissed: Signal[str] = field(default_factory=Signal)
 
     @property
-    def claims(self) -> tuple[str, ...]:
-        """What this guest can show for a seat. The first is recorded when they take one."""
-        by_code = "code:" + hashlib.sha256(self.code.encode()).hexdigest()
-        return (f"key:{self.key}", by_code) if self.key else (by_code,)
+    def label(self) -> str:
+        return marked(self.name, self.member is None)
 
-    def with_code(self, code: str) -> "Guest":
-        return Guest(self.name, self.key, printable(code).strip().lower())
+    @property
+    def member_id(self) -> int | None:
+        return self.member.id if self.member else None
+
+    @property
+    def account(self) -> str:
+        """What limits count by. Without a key, namesakes at different addresses are different."""
+        account = account_of(self.member_id, self.name)
+        return account if self.member else f"{account}@{self.network}"
+
+    @property
+    def own_claims(self) -> list[str]:
+        """What marks a seat as theirs. The first is recorded when they take one."""
+        claims = [code_claim(code) for code in self.codes]
+        if self.member:
+            return [member_claim(self.member.id), f"key:{self.key}", *claims]
+        return claims
+
+    @property
+    def claims(self) -> list[str]:
+        """With those of the seats that their key took under another name."""
+        return [*self.own_claims, *map(member_claim, self.aliases)]
+
+    def holds(self, claim: str) -> bool:
+        if claim.startswith("member:"):
+            return self.member is not None and claim == member_claim(self.member.id)
+        return claim in self.own_claims
+
+    def as_member(self, to: str) -> Member:
+        if self.member is None:
+            raise GuestRefused(f"only members can {to}; log in with an SSH key to become one")
+        return self.member
+
+
+def tidy_code(code: str) -> str:
+    return printable(code).strip().lower()

@@ -1,31 +1,70 @@
 """What a guest may use. docs/hosting.md states these."""
 
 import ipaddress
+import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.play.words import counted
 
 DEFAULT_PER_ADDRESS = 16
 
 
+class Ration(NamedTuple):
+    """So much for one person and for one address, which comes back evenly over `seconds`."""
+
+    what: str
+    person: float
+    address: float
+    seconds: float
+
+
+class Quota(NamedTuple):
+    """How many can be held at once."""
+
+    member: int
+    guest: int
+    address: int
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
-    connections: int = 200
+    connections: int = 300
     # None is the default for other machines, and no limit for this one, which may be a proxy.
     per_address: int | None = None
-    tables: int = 200
+    per_member: int = 8
+    tables: int = 2000
+    games: Quota = Quota(member=50, guest=5, address=150)
+    offers: Quota = Quota(member=5, guest=3, address=20)
+    names_for_a_key: int = 5
+    new_games: Ration = Ration("new games", 60, 240, 1200)
+    chat: Ration = Ration("chat", 8, 24, 20)
+    new_members: Ration = Ration("new members", math.inf, 20, 86_400)
+    analysis: Ration = Ration("analysis", 900, 1800, 3600)
+    wrong_passwords: Ration = Ration("wrong passwords", 6, 10, 600)
     computers: int = 2
     login_seconds: float = 60
     idle_seconds: float = 3600
     stall_seconds: float = 120
+    claim_seconds: float = 120
+    first_move_seconds: float = 300
+    # Between the rounds of a live tournament.
+    break_seconds: float = 15
     keys_a_second: float = 60
     bytes_a_second: float = 8192
     columns: int = 300
     rows: int = 100
 
-    def connections_from(self, address: str) -> int:
-        if self.per_address is not None:
-            return self.per_address
-        return self.connections if is_loopback(address) else DEFAULT_PER_ADDRESS
+    def applies_to(self, network: str) -> bool:
+        return self.per_address is not None or not is_loopback(network)
+
+    def connections_from(self, network: str) -> int:
+        if self.applies_to(network):
+            return self.per_address or DEFAULT_PER_ADDRESS
+        return self.connections
 
 
 def is_loopback(host: str) -> bool:
@@ -35,22 +74,80 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def network_of(address: str) -> str:
+    """What counts as one address. Whoever has one IPv6 address has a /64 of them."""
+    try:
+        ip = ipaddress.IPv6Address(address.partition("%")[0])
+    except ValueError:
+        return address
+    if ip.ipv4_mapped or ip.is_loopback:
+        return str(ip.ipv4_mapped or ip)
+    return str(ipaddress.ip_network((ip, 64), strict=False))
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length or seconds == length:
+            return counted(round(seconds / length), unit)
+    return counted(math.ceil(seconds), "second")
+
+
 class Allowance:
-    """A steady rate, which may be saved up for a burst of a few seconds' worth."""
+    """A steady rate, which may be saved up to a burst."""
 
-    BURST_SECONDS = 8
+    def __init__(
+        self, rate: float, burst: float, now: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.rate, self.burst, self._now = rate, burst, now
+        self._left, self._since = burst, now()
 
-    def __init__(self, rate: float) -> None:
-        self._rate = rate
-        self._left, self._since = rate * self.BURST_SECONDS, time.monotonic()
+    @property
+    def left(self) -> float:
+        return min(self.burst, self._left + (self._now() - self._since) * self.rate)
+
+    def charge(self, amount: float) -> None:
+        self._left, self._since = self.left - amount, self._now()
 
     def spend(self, amount: float) -> bool:
-        now = time.monotonic()
-        self._left = min(
-            self._rate * self.BURST_SECONDS, self._left + (now - self._since) * self._rate
-        )
-        self._since = now
-        if amount > self._left:
+        if amount > self.left:
             return False
-        self._left -= amount
+        self.charge(amount)
         return True
+
+
+class Rations:
+    """What each person and address has used. Reconnecting does not reset it."""
+
+    def __init__(self, limits: Limits, now: Callable[[], float]) -> None:
+        self._limits, self._now = limits, now
+        self._used: dict[tuple[str, str], Allowance] = {}
+
+    def _allowances(self, ration: Ration, person: str | None, network: str) -> dict[str, Allowance]:
+        shares = {"you are at your": (person, ration.person)}
+        # A password must not be open to guessing just because a proxy is in front of it.
+        if self._limits.applies_to(network) or ration is self._limits.wrong_passwords:
+            shares["your address is at its"] = (network, ration.address)
+        return {
+            words: self._used.setdefault(
+                (ration.what, who), Allowance(amount / ration.seconds, amount, self._now)
+            )
+            for words, (who, amount) in shares.items()
+            if who and amount < math.inf
+        }
+
+    def check(self, ration: Ration, person: str | None, network: str, amount: float = 1) -> None:
+        for words, allowance in self._allowances(ration, person, network).items():
+            if allowance.left < amount:
+                wait = duration((amount - allowance.left) / allowance.rate)
+                raise GuestRefused(f"{words} limit of {ration.what}; try again in {wait}")
+
+    def charge(self, ration: Ration, person: str | None, network: str, amount: float = 1) -> None:
+        for allowance in self._allowances(ration, person, network).values():
+            allowance.charge(amount)
+
+    def spend(self, ration: Ration, person: str | None, network: str) -> None:
+        self.check(ration, person, network)
+        self.charge(ration, person, network)
+
+    def forget_unused(self) -> None:
+        self._used = {key: each for key, each in self._used.items() if each.left < each.burst}

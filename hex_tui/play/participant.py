@@ -7,6 +7,7 @@ from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Refused
 from hex_tui.play.options import human_seats
 from hex_tui.play.session import Session
+from hex_tui.play.view import Proposal
 
 HINT_SECONDS = 0.8
 
@@ -26,6 +27,27 @@ class Participant(SeatHandle):
     @property
     def may_use_hints(self) -> bool:
         return True
+
+    @property
+    def may_study(self) -> bool:
+        return True
+
+    @property
+    def may_claim(self) -> bool:
+        """Whether an opponent has been away for long enough to forfeit."""
+        return False
+
+    def may_propose(self, proposal: Proposal) -> bool:
+        return True
+
+    def tag_of(self, seat: Seat) -> str:
+        """A word to go beside a player's name."""
+        return ""
+
+    @property
+    def stakes(self) -> str:
+        """What the game counts for."""
+        return ""
 
     @property
     def notice(self) -> str:

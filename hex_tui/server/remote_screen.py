@@ -17,12 +17,13 @@ from hex_tui.terminal.drivers import remote_driver
 from hex_tui.ui.guest_app import GuestApp
 
 RESIZE_SECONDS = 0.1
+BURST_SECONDS = 8
 
 log = logging.getLogger(__name__)
 
 
 class RemoteScreen:
-    """`farewell` is what the guest should be told once `run` has returned."""
+    """`parting_words` and `farewell` are what the guest should be told once `run` has returned."""
 
     def __init__(
         self,
@@ -32,13 +33,13 @@ class RemoteScreen:
         write: Callable[[str], None],
         limits: Limits,
     ) -> None:
-        self.farewell = ""
+        self.parting_words = self.farewell = ""
         self.last_input = time.monotonic()
         self._label, self._limits, self._write = label, limits, write
         self._stalled_since: float | None = None
         self._decoder = InputDecoder()
-        self._keys, self._bytes = Allowance(limits.keys_a_second), Allowance(limits.bytes_a_second)
-        self._hovers = Allowance(limits.keys_a_second / 2)
+        rates = (limits.keys_a_second, limits.bytes_a_second, limits.keys_a_second / 2)
+        self._keys, self._bytes, self._hovers = (Allowance(r, r * BURST_SECONDS) for r in rates)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._early_input: list[Message] | None = []
         self._stopping = False
@@ -51,7 +52,8 @@ class RemoteScreen:
             await self.app.run_async(auto_pilot=self._begin)
         finally:
             self._stopping = True
-            self.app.leave_table()
+            self.parting_words = self.app.parting_words
+            self.app.leave_club()
             for timer in self._timers.values():
                 timer.cancel()
             forget_closed_screens()

@@ -1,7 +1,5 @@
-import asyncio
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,9 +7,19 @@ import pytest
 from hex_tui.play.options import GameOptions
 from hex_tui.records.reading import read_game
 from hex_tui.records.tree import TimeControl
-from tests.helpers import eventually
-from tests.server.harness import connect, new_key, serving, two_players, until, visit
-from tests.terminal import HEX_TUI, Terminal
+from tests.server.harness import (
+    ESCAPE,
+    connect,
+    key_file,
+    new_key,
+    openssh,
+    serving,
+    start_server,
+    two_players,
+    until,
+    visit,
+)
+from tests.terminal import Terminal
 
 
 async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
@@ -27,15 +35,17 @@ async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
         await eve.see("last b1")
         assert "Swap?" not in ann.text + eve.text
         bob.type("y")
-        await ann.see("bob is now Red")
+        await ann.see("bob took b1 and is now Red")
         ann.type("/c3\ru")
         await bob.see("ann asks to take back")
         bob.type("y")
-        await ann.see("move 3")
+        await ann.see("Move 3")
         for guest, cell in ((ann, "a1"), (bob, "b2"), (ann, "a2"), (bob, "b3")):
             guest.type(f"i/{cell}\r")
-            await eve.see(f"last {cell}" if cell != "b3" else "Red wins")
+            await eve.see(f"last {cell}" if cell != "b3" else "bob wins")
+        ann.type("w")
         await ann.see("https://hexworld.org/board/#3c1,b1:Sa1b2a2b3")
+        ann.type(ESCAPE)
         async with connect(host.port, "anyone") as connection:
             assert read_game((await connection.run("sgf t")).stdout).names == ("ann", "bob")
         bob.type("m")
@@ -45,7 +55,7 @@ async def test_a_whole_game_with_a_watcher_consent_and_the_record(home):
         async with connect(host.port, "anyone") as connection:
             assert re.search(r"PW\[bob\].*RE\[W\+\]", (await connection.run("sgf t")).stdout)
             assert (await connection.run("sgf t all")).stdout.count("GM[11]") == 2
-        assert not host.directory.pool.workers
+        assert not host.club.pool.workers
 
 
 async def test_the_lobby_starts_joins_and_plays_the_computer(home):
@@ -53,11 +63,11 @@ async def test_the_lobby_starts_joins_and_plays_the_computer(home):
         ann, bob = [await visit(host.port, name) for name in ("ann", "bob")]
         await bob.see("No games yet")
         ann.type("n7\r")
-        await bob.see("ann v (open)")
+        await bob.see("ann (guest) v (open)")
         bob.type("\r")
-        await ann.see("Blue bob")
+        await ann.see("bob guest")
         bob.type("qc\r/a1\r")
-        await bob.see("move 3")
+        await bob.see("Move 3")
         await ann.see("bob is away")
 
 
@@ -68,16 +78,15 @@ async def test_each_client_has_its_own_size_depth_and_palette(home):
         bob = await visit(host.port, "bob", "join t --ascii", term="xterm")
         await bob.see("You are Blue")
         ann.type("c?")
-        await ann.see("Help")
+        await ann.see("Help: Hex")
         ann.type("\x1b")
-        await until(lambda: "Help" not in ann.text)
+        await until(lambda: "Help: Hex" not in ann.text)
         ann.screen.resize(40, 120)
         ann.channel.change_terminal_size(120, 40)
-        await until(lambda: "q leave" in ann.screen.display[39])
-        y = next(y for y, line in enumerate(ann.screen.display) if "[·]" in line)
-        ann.type(f"\x1b[<0;{ann.screen.display[y].index('[·]') + 2};{y + 1}M")
+        await until(lambda: "q Quit" in ann.lines[39])
+        await ann.see_and_click("b2")
         await bob.see("last b2")
-        assert b"38;2;" in ann.output and ann.screen.buffer[0][0].bg == "ffffff"
+        assert b"38;2;" in ann.output and ann.screen.buffer[20][0].bg == "ffffff"
         assert bob.output.isascii() and b"38;" not in bob.output
 
 
@@ -85,15 +94,13 @@ async def test_a_seat_belongs_to_a_key_or_a_code_and_not_to_a_name(home):
     key = new_key()
     async with serving(home) as host:
         ann, bob = await two_players(host.port, (key, None))
-        code = re.search(r"rejoin code: (\w+)", bob.text)[1]
+        code = re.search(r"\b[a-z2-9]{12}\b", bob.text)[0]
         ann.connection.abort()
         await bob.see("ann is away")
         bob.connection.abort()
-        for impostor in (
-            visit(host.port, "ann", "join t", new_key()),
-            visit(host.port, "bob", "join t"),
-        ):
-            await (await impostor).see("watching")
+        impostor = await visit(host.port, "ann", "join t", new_key(), password="any")
+        assert "belongs to a member" in await impostor.last_words()
+        await (await visit(host.port, "bob", "join t")).see("watching")
         assert "no seat" in await (await visit(host.port, "bob", "join t wrong")).last_words()
         await (await visit(host.port, "renamed", "join t", key)).see("bob is away")
         await (await visit(host.port, "bob", f"join t {code}")).see("You are Blue")
@@ -112,7 +119,7 @@ async def test_after_a_restart_the_clocks_wait_for_everyone(home):
         ann.type("/a1\r")
         await bob.see("last a1")
     async with serving(home) as host:
-        match = host.directory.find("t").match
+        match = host.club.directory.find("t").match
         match.set_paused(False)
         await until(lambda: match.view.paused)
         for name, key in zip(("ann", "bob"), keys):
@@ -127,20 +134,8 @@ async def test_a_table_stored_in_format_1_opens(home):
     async with serving(home) as host:
         bob = await visit(host.port, "bob", "join club abcdefghjkmn")
         await bob.see("ann is away")
-        table = host.directory.find("club")
-        assert table.match.view.score == (1, 0) and "RE[B+]" in table.earlier_games[0]
-
-
-def start_server():
-    server = subprocess.Popen(
-        [*HEX_TUI, "serve", "--port", "0", "--size", "2", "--no-swap"],
-        stdout=-1,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    )
-    banner = "".join(server.stdout.readline() for _ in range(4))
-    server.stdout.close()
-    return server, int(re.search(r"ssh -p (\d+)", banner)[1]), re.search(r"SHA256:\S+", banner)[0]
+        table = host.club.directory.find("club")
+        assert table.match.view.score == (1, 0) and "RE[B+]" in table.all_games()
 
 
 async def test_games_and_the_host_key_survive_kill_9(home):
@@ -151,17 +146,13 @@ async def test_games_and_the_host_key_survive_kill_9(home):
         try:
             if is_restart:
                 bob = await visit(port, "bob", "join t", keys[1])
-                await bob.see("ann is away")
+                await bob.see("Red is away")
                 bob.type("/b1\r")
-                await bob.see("move 3")
+                await bob.see("Move 3")
             else:
                 ann, _ = await two_players(port, keys)
                 ann.type("/a1\r")
-                tables = home / "server" / "tables"
-                await asyncio.to_thread(
-                    eventually,
-                    lambda t=tables: any("B[a1]" in p.read_text() for p in t.glob("*.json")),
-                )
+                await ann.see("last a1")
         finally:
             server.kill()
             server.wait()
@@ -171,23 +162,12 @@ async def test_games_and_the_host_key_survive_kill_9(home):
 @pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")
 def test_a_whole_game_with_the_openssh_client(home, tmp_path):
     server, port, _ = start_server()
-    new_key().write_private_key(tmp_path / "key")
-    (tmp_path / "key").chmod(0o600)
 
     def ssh(name, *options):
-        usual = [
-            "-F",
-            "/dev/null",
-            "-oStrictHostKeyChecking=no",
-            "-oUserKnownHostsFile=/dev/null",
-            "-oIdentityAgent=none",
-        ]
-        return Terminal(
-            ["ssh", "-t", *usual, *options, "-p", str(port), f"{name}@127.0.0.1", "join", "t"], home
-        )
+        return Terminal([*openssh(port, name, "-t", *options), "join", "t"], home)
 
     try:
-        with ssh("ann", "-i", str(tmp_path / "key")) as ann:
+        with ssh("ann", "-i", key_file(tmp_path / "key")) as ann:
             ann.wait_for("Waiting for a player")
             with ssh("bob", "-oPubkeyAuthentication=no") as bob:
                 bob.wait_for("rejoin code")
@@ -195,7 +175,7 @@ def test_a_whole_game_with_the_openssh_client(home, tmp_path):
                 for mover, other, cell, sign in (
                     (ann, bob, "a1", "last a1"),
                     (bob, ann, "b1", "last b1"),
-                    (ann, bob, "a2", "Red wins"),
+                    (ann, bob, "a2", "ann wins"),
                 ):
                     mover.send(f"/{cell}\r")
                     other.wait_for(sign)

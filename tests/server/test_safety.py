@@ -9,8 +9,8 @@ from hex_tui.cli import main
 from hex_tui.cli import serve as serve_command
 from hex_tui.engine import HexError
 from hex_tui.play.handle import SeatHandle
-from hex_tui.server.host import Admission
-from tests.server.harness import connect, new_key, serving, two_players, until, visit
+from hex_tui.server.admission import Admission
+from tests.server.harness import ESCAPE, connect, new_key, serving, two_players, until, visit
 
 
 def test_another_address_needs_a_door_or_public(capsys, monkeypatch):
@@ -28,8 +28,26 @@ async def test_keys_and_passwords_are_checked(home):
         for options in ({"key": new_key()}, {"password": "wrong"}):
             with pytest.raises(asyncssh.PermissionDenied):
                 await connect(host.port, "eve", **options)
-        for options in ({"key": key}, {"password": "sesame"}):
-            await (await visit(host.port, "ann", **options)).see("lobby")
+        await (await visit(host.port, "ann", key=key)).see("ann 1500?")
+        await (await visit(host.port, "bob", password="sesame")).see("bob (guest)")
+
+
+async def test_behind_a_password_a_key_makes_a_member_but_does_not_let_them_in(home):
+    key = new_key()
+    async with serving(home, Admission(password="sesame")) as host:
+        await (await visit(host.port, "ann", key=key, password="sesame")).see("ann 1500?")
+        for options in ({}, {"password": "wrong"}):
+            with pytest.raises(asyncssh.PermissionDenied):
+                await connect(host.port, "ann", key, **options)
+
+
+async def test_wrong_passwords_are_counted_across_connections(home):
+    async with serving(home, Admission(password="sesame")) as host:
+        for _ in range(10):
+            with pytest.raises(asyncssh.PermissionDenied):
+                await connect(host.port, "eve", password="wrong")
+        with pytest.raises(asyncssh.DisconnectError, match="limit of wrong passwords"):
+            await connect(host.port, "eve", password="sesame")
 
 
 async def test_a_screen_does_not_change_how_the_servers_tasks_start(home, monkeypatch):
@@ -39,7 +57,7 @@ async def test_a_screen_does_not_change_how_the_servers_tasks_start(home, monkey
     # So that Textual takes its Python 3.12 path on every version.
     monkeypatch.setattr(asyncio, "eager_task_factory", stand_in, raising=False)
     async with serving(home) as host:
-        await (await visit(host.port, "ann")).see("lobby")
+        await (await visit(host.port, "ann")).see("Lobby")
         assert asyncio.get_running_loop().get_task_factory() is None
 
 
@@ -52,7 +70,7 @@ async def test_offering_someones_public_key_without_proof_gives_no_seat(home):
         (forged,) = asyncssh.load_keypairs([new_key()])
         forged.public_data = key.public_data
         eve = await visit(host.port, "ann", "join t", forged, password="any")
-        await eve.see("watching")
+        assert "belongs to a member" in await eve.last_words()
 
 
 async def test_guests_get_the_game_and_nothing_else(home):
@@ -74,13 +92,15 @@ async def test_guests_get_the_game_and_nothing_else(home):
             await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", host.port)
         with pytest.raises(asyncssh.ChannelOpenError):
             await connection.start_sftp_client()
-        assert not host.directory.tables
+        assert not host.club.directory.tables
 
 
 async def test_keys_that_reach_the_disk_locally_do_nothing_here(home, tmp_path):
     async with serving(home) as host:
         ann, _ = await two_players(host.port)
-        ann.type("sgnv\x10\x1b[200~/etc/hostname\x1b[201~/a1\r")
+        ann.type("sgnvLP\x1b[200~/etc/hostname\x1b[201~\x10screenshot")
+        await ann.see("No matches")
+        ann.type(f"{ESCAPE}/a1\r")
         await ann.see("last a1")
         assert [path.name for path in tmp_path.iterdir()] == ["home"]
 
@@ -111,7 +131,7 @@ async def test_the_table_limit_spares_games_in_progress(home):
 async def test_login_and_idle_time(home):
     async with serving(home) as host:
         loiterer, idler = await connect(host.port, "ann"), await visit(host.port, "bob")
-        await idler.see("lobby")
+        await idler.see("Lobby")
         for connection in host.connections:
             connection.waiting_since -= 61
             if connection.channel:
@@ -146,7 +166,7 @@ async def test_a_stalled_client_is_skipped_and_then_repainted(home, caplog):
         channel.pause_writing()
         ann.type("/a1\r")
         await ann.see("last a1")
-        await until(lambda: channel.screen.app.screens[-1].is_modal)
+        await until(lambda: channel.screen.app.screen.is_modal)
         assert "last a1" not in bob.text and "stalled" in caplog.text
         channel.resume_writing()
         await bob.see("last a1")
@@ -162,13 +182,13 @@ async def test_a_closed_connection_leaves_no_app_or_lines_in_memory(home):
         counts = []
         for _ in range(3):
             guest = await visit(host.port, "ann", "join t")
-            await guest.see("cursor")
+            await guest.see("Red to move")
             guest.type("q")
             await guest.last_words()
             guest.connection.close()
             await until(lambda: not host.connections)
             counts.append(census())
-        assert all(counts[2][name] <= counts[0][name] for name in ("HexApp", "Strip"))
+        assert all(counts[2][name] <= counts[0][name] for name in ("GuestApp", "Strip"))
 
 
 async def test_a_damaged_table_is_left_alone_and_two_servers_cannot_share(home, caplog):

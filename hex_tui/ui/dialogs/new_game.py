@@ -1,7 +1,7 @@
 """The choices that start a game."""
 
 import contextlib
-from collections.abc import Callable
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -26,7 +26,6 @@ _VARIANT_WORDS = {
     "weighted": ("Weighted", "Heavy cells take more turns and score more"),
 }
 _SAME_AS = {"misere": "reverse"}
-_CLOCKS = ("3+2", "5+3", "10+5", "15+10", "30+30")
 _OTHER_CLOCK = "other"
 _HANDICAPS = {0: "None"} | {n: f"{counted(n, 'stone')} for Red" for n in range(1, MOST_STONES + 1)}
 
@@ -44,6 +43,12 @@ def _words_for(variant: Variant) -> tuple[str, str]:
     return _VARIANT_WORDS.get(variant.name) or (variant.title, variant.description[0])
 
 
+def _clock_words(clock: str) -> str:
+    if clock.endswith("d"):
+        return "1 day a move" if clock == "1d" else f"{clock[:-1]} days a move"
+    return clock or "None"
+
+
 def _sizes(variant: Variant) -> dict[int, str]:
     sizes = range(MIN_SIZE, variant.max_size + 1)
     return {n: f"{n} a side" if variant.board(3, 3).cut else f"{n}×{n}" for n in sizes}
@@ -54,26 +59,22 @@ def _openers(variant: Variant) -> dict[Seat | None, str]:
 
 
 class NewGameDialog(Form[GameOptions]):
-    """With a `table_name` it is for a club: the guest is Player 1, and others bring their names."""
-
     AUTO_FOCUS = "#size"
+    # The club's dialogs differ in these, and in their `first_rows`.
+    CLOCKS: ClassVar[tuple[str, ...]] = ("3+2", "5+3", "10+5", "15+10", "30+30")
+    SEATS_ASKED: ClassVar[tuple[Seat, ...]] = tuple(Seat)
+    ASKS_NAMES: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        options: GameOptions,
-        table_name: str | None = None,
-        check_table_name: Callable[[str], None] = lambda name: None,
-    ) -> None:
-        super().__init__("New game")
+    def __init__(self, options: GameOptions, title: str = "New game") -> None:
+        super().__init__(title)
         variant = VARIANTS[_SAME_AS.get(options.variant, options.variant)]
         titles = {n: _words_for(v)[0] for n, v in VARIANTS.items() if n not in _SAME_AS}
         size = options.size if isinstance(options.size, int) else variant.default_size
         clock = str(options.control or "")
-        clocks = {each: each or "None" for each in ("", *_CLOCKS, clock)} | {_OTHER_CLOCK: "Other…"}
+        clocks = {each: _clock_words(each) for each in ("", *self.CLOCKS, clock)}
+        clocks[_OTHER_CLOCK] = "Other…"
         kinds = KINDS_OF_PLAYER | ({ENGINE: "Engine"} if ENGINE in options.controllers else {})
         controllers = (*options.controllers, *[HUMAN] * len(Seat))
-        self._is_hosted, self._check_table_name = table_name is not None, check_table_name
-        self.table_name = text_field(table_name or "", "a name", 24)
         self._variant = Choice(titles, variant.name)
         self._size_choice = Choice(_sizes(variant), size, id="size")
         self._swap = Choice(ON_OFF, options.swap)
@@ -88,11 +89,13 @@ class NewGameDialog(Form[GameOptions]):
         ]
         self._preview = BoardPreview(new_game(size, variant=variant.name))
 
+    def first_rows(self) -> ComposeResult:
+        return ()
+
     def body(self) -> ComposeResult:
         with HorizontalGroup():
             with VerticalGroup(id="fields"):
-                if self._is_hosted:
-                    yield row("Table", self.table_name)
+                yield from self.first_rows()
                 yield row("Game", self._variant)
                 yield row("Board", self._size_choice)
                 yield row("Handicap", self._handicap, id="handicap")
@@ -100,9 +103,9 @@ class NewGameDialog(Form[GameOptions]):
                 yield row("Seed", self._seed, id="seed")
                 yield row("Clock", self._clock, self._other_clock)
                 for seat in Seat:
-                    name = [] if self._is_hosted else [self._names[seat]]
+                    name = [self._names[seat]] if self.ASKS_NAMES else []
                     yield row(seat.label, self._kinds[seat], *name, id=f"seat-{seat}")
-                yield row("Opens", self._first)
+                yield row("Opens", self._first, id="first")
                 yield Panel(id="about", classes="about")
             yield self._preview
         yield from self.buttons("Start")
@@ -122,7 +125,7 @@ class NewGameDialog(Form[GameOptions]):
         self.query_one("#seed").display = variant.has_seed
         self._other_clock.display = self._clock.chosen == _OTHER_CLOCK
         for seat, kind in zip(Seat, self._kinds):
-            is_shown = seat < variant.players and not (self._is_hosted and seat is Seat.ONE)
+            is_shown = seat < variant.players and seat in self.SEATS_ASKED
             self.query_one(f"#seat-{seat}").display = is_shown
             if is_shown and kind.chosen != HUMAN:
                 about.append(describe_player(kind.chosen))
@@ -143,7 +146,6 @@ class NewGameDialog(Form[GameOptions]):
 
     def result(self) -> GameOptions:
         variant = VARIANTS[self._variant.chosen]
-        self._check_table_name(self.table_name.value)
         seed = self._seed.value.strip() if variant.has_seed else ""
         if seed and not seed.isdecimal():
             raise HexError("a seed is a whole number")

@@ -1,6 +1,6 @@
 """A live game. What may be done in it comes from the participant that the screen is handed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,13 +11,16 @@ from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
+from textual.widget import Widget
 
 from hex_tui.engine import SWAP, Cell, Concede, Move
 from hex_tui.play import words
 from hex_tui.play.bot import PlayerFailed
+from hex_tui.play.clock import until_face_changes
+from hex_tui.play.match import Refused
 from hex_tui.play.participant import HINT_SECONDS, Participant
-from hex_tui.play.view import Change, View
-from hex_tui.records.tree import Record
+from hex_tui.play.view import Change, Proposal, View
+from hex_tui.records.tree import Node, Record
 from hex_tui.text import sentence
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 from hex_tui.ui.board.geometry import Kind
@@ -37,6 +40,13 @@ if TYPE_CHECKING:
 class GameScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         NAME_A_CELL,
+        Binding("f", "app.claim", "Claim the game", tooltip="Claim a game that was left"),
+        Binding("comma,left", "look(-1)", "Back", tooltip="Look back a move"),
+        Binding("full_stop,right", "look(1)", "On", tooltip="Look on a move"),
+        Binding("home,less_than_sign", "look(-1000000)", show=False),
+        Binding("end,greater_than_sign", "look(1000000)", "Now", tooltip="Back to the game now"),
+        Binding("N", "app.next_game", "Next game", tooltip="Next game that waits for you"),
+        Binding("T", "app.talk", "Chat", tooltip="Chat"),
         Binding("m", "rematch", "Rematch", tooltip="Rematch"),
         Binding("o", "play_it_out", "Play it out", tooltip="Play out a resigned game"),
         Binding("u", "undo", "Undo", tooltip="Undo"),
@@ -48,6 +58,7 @@ class GameScreen(BoardScreen):
         Binding("v", "study", "Review", tooltip="Review this game"),
         Binding("n", "app.new_game", "New", tooltip="New game"),
         Binding("x", "resign", "Resign", tooltip="Resign"),
+        Binding("A", "app.abandon", show=False, tooltip="Abandon the game by agreement"),
         Binding("J", "app.rejoin", "Rejoin", tooltip="Get your seat back"),
         Binding("g", "app.my_games", show=False, tooltip="My games"),
         Binding("s", "app.save_copy", show=False, tooltip="Save a copy as SGF"),
@@ -64,12 +75,22 @@ class GameScreen(BoardScreen):
     class Changed(Message, bubble=False):
         view: View
 
-    def __init__(self, me: Participant, pool: Callable[[], "Pool"], news: str = "") -> None:
+    def __init__(
+        self,
+        me: Participant,
+        pool: Callable[[], "Pool"],
+        news: str = "",
+        extras: Sequence[Widget] = (),
+    ) -> None:
+        """`extras` are further panels, which come before the list of moves."""
         # What is shown, which trails the match until each change is saved.
         self.me, self.view, self._pool = me, me.view, pool
         state = me.view.state
         needs = Needs(height=3 + 3 * len(state.seating), wide_cells=bool(state.rules.weights))
-        super().__init__(BoardView(state), needs)
+        super().__init__(BoardView(state, takes_arrows=me.has_a_say), needs)
+        self._extras = extras
+        # An earlier position that is shown while the game goes on.
+        self._looking_at: Node | None = None
         self._cards = [PlayerCard(colour) for colour in state.rules.colours]
         self._status, self._moves = Panel(id="status"), MoveList()
         self._legend = Panel("Heavy cells", id="legend", classes="corner")
@@ -91,7 +112,8 @@ class GameScreen(BoardScreen):
         return self.me.match.record
 
     def panels(self) -> ComposeResult:
-        yield from (*self._cards, self.message_panel, self._legend, self._status, self._moves)
+        yield from (*self._cards, self.message_panel, self._legend, self._status)
+        yield from (*self._extras, self._moves)
 
     def on_unmount(self) -> None:
         self._unsubscribe()
@@ -118,20 +140,34 @@ class GameScreen(BoardScreen):
             case "name_cell" | "undo" | "redo" | "resign":
                 return bool(me.seats)
             case "rematch":
-                return me.has_a_say
+                return me.has_a_say and me.may_propose(Proposal.REMATCH)
             case "pause":
                 return me.has_a_say and bool(self.view.clocks or self.view.paused or not me.seats)
+            case "look":
+                return not me.owns_session
             case "hint" | "links":
                 return me.may_use_hints
             case "play_it_out":
                 return me.has_a_say and me.session.computer_resigned
             case "study":
-                return me.owns_session
+                return me.may_study
         return True
 
     def applies_now(self, action: str) -> bool:
-        is_over = self.view.state.outcome is not None
+        me, is_over, control = self.me, self.view.is_over, self.record.control
         match action:
+            case "undo":
+                return me.may_propose(Proposal.UNDO) and not self.view.called_off
+            case "pause" if not me.may_propose(Proposal.PAUSE):
+                return False
+            case "app.claim":
+                return me.may_claim
+            case "app.next_game":
+                return bool(me.seats and control and control.per_move)
+            case "look(-1)" | "look(1)":
+                return not me.seats or self._looking_at is not None
+            case "look(1000000)":
+                return self._looking_at is not None
             case "rematch" | "study" | "study(True)":
                 return is_over
             case "choose" | "hint" | "pause" | "resign":
@@ -152,10 +188,15 @@ class GameScreen(BoardScreen):
         if self.view.revision != before.revision:
             self._hint, self._hint_words = {}, ""
             self.workers.cancel_group(self, "hint")
+            if self.me.seats or self._looking_at not in self.view.node.path():
+                self._looking_at = None
         self._announce(before, self.view)
         with self.app.batch_update():
             self.redraw()
-            if self.view.state.outcome != before.state.outcome:
+            if (self.view.state.outcome, self.view.called_off) != (
+                before.state.outcome,
+                before.called_off,
+            ):
                 await self._show_result()
                 self.board.celebrate()
         self.refresh_bindings()
@@ -166,8 +207,10 @@ class GameScreen(BoardScreen):
         if view.change is Change.REFUSED:
             self.say("The request was declined.")
         elif view.change is Change.PRESENCE:
-            back = [view.names[seat] for seat in sorted(before.away - view.away - seats)]
-            self.say(f"{' and '.join(back)} is back." if back else "")
+            if view.away != before.away and state.moves_played and not self._news_is_loud:
+                back = [view.names[seat] for seat in sorted(before.away - view.away - seats)]
+                self._news = f"{' and '.join(back)} is back." if back else ""
+            self.say("")
         elif view.revision != before.revision:
             was_ours = before.state.seat_to_move in seats
             news = words.news(view) if view.change is not Change.UNDONE else ""
@@ -183,17 +226,18 @@ class GameScreen(BoardScreen):
 
     def redraw(self) -> None:
         view, settings, notes = self.view, self.app.display_settings, self._hint
+        shown = self._looking_at or view.node
         if self._shows_links and not view.state.outcome:
             from hex_tui.ui.board.overlays import link_notes
 
             notes = link_notes(view.state) | notes
-        self.board.is_open = view.state.outcome is None and not self.is_too_small
+        self.board.is_open = not (view.is_over or self.is_too_small or self._looking_at)
         self.board.asks_twice = settings.confirm and self.me.my_turn
-        self.board.show(view.state, notes)
+        self.board.show(shown.state, {} if self._looking_at else notes)
         self._show_cards()
         self._show_status()
         line = view.node.path()
-        self._moves.show(line, len(line) - 1)
+        self._moves.show(line, line.index(shown))
         self.message_panel.set_class(self._news_is_loud, "-loud")
         self.show_message()
 
@@ -204,7 +248,7 @@ class GameScreen(BoardScreen):
         cursor = None if is_named or not self.board.is_open else self.board.cursor
         # The bordered cards say most of it, and the move list can use the place.
         self._status.set_class(self.has_class("-roomy"), "corner")
-        self._status.show(game_status(self.view, self.record, cursor))
+        self._status.show(game_status(self.view, self.record, cursor, self.me.stakes))
 
     def _show_cards(self) -> None:
         """And again when the running clock next shows a different second; never while idle."""
@@ -214,27 +258,30 @@ class GameScreen(BoardScreen):
         if self._tick:
             self._tick.stop()
         if clocks and clocks.running is not None and (left := clocks.left(now)[clocks.running]):
-            self._tick = self.set_timer(left % 1 + 0.002, self._show_cards)
+            self._tick = self.set_timer(until_face_changes(left) + 0.002, self._show_cards)
 
     @on(events.Mount)
     async def _show_result(self) -> None:
         await self.query("ResultCard").remove()
-        self.set_class(self.view.state.outcome is not None, "-over")
-        if self.view.state.outcome:
+        self.set_class(self.view.is_over, "-over")
+        if self.view.is_over:
             from hex_tui.ui.widgets.result_card import ResultCard
 
             offers = [
                 ("o", "Play it out", "screen.play_it_out", self.check_action("play_it_out", ())),
-                ("m", "Rematch", "screen.rematch", self.me.has_a_say),
-                ("a", "Analyse", "screen.study(True)", self.me.owns_session),
-                ("w", "Link", "app.link", not self.me.owns_session),
-                ("esc", "Menu", "app.menu", True),
+                ("m", "Rematch", "screen.rematch", self.check_action("rematch", ())),
+                ("a", "Analyse", "screen.study(True)", bool(self.view.state.outcome)),
+                ("q", "Leave", "screen.leave", not self.me.owns_session),
+                ("esc", "Menu", "app.menu", self.me.owns_session),
             ]
             card = ResultCard(self.view, [offer[:3] for offer in offers if offer[3]])
             await self.stage.mount(card, after=self._cards[-1])
 
     def standing_message(self) -> Content | str:
         view, request = self.view, self.view.request
+        if self._looking_at:
+            then, now = self._looking_at.state.moves_played, view.state.moves_played
+            return f"Looking back at move {then} of {now}."
         if request and not self.me.must_answer:
             waiting = " and ".join(view.names[seat] for seat in sorted(request.waiting_for))
             return f"Asking {waiting} to {request.proposal.value}…"
@@ -303,7 +350,24 @@ class GameScreen(BoardScreen):
 
     # Actions
 
+    def _look_at(self, node: Node) -> None:
+        self._looking_at = None if node is self.view.node else node
+        self.say("")
+        self.redraw()
+        self.refresh_bindings()
+
+    def action_look(self, moves: int) -> None:
+        line = self.view.node.path()
+        at = line.index(self._looking_at or self.view.node) + moves
+        self._look_at(line[max(0, min(len(line) - 1, at))])
+
+    def on_move_list_selected(self, event: MoveList.Selected) -> None:
+        if not self.me.owns_session and event.node in self.view.node.path():
+            self._look_at(event.node)
+
     def play(self, move: Move) -> None:
+        if self._looking_at:
+            raise Refused("you are looking back; End returns to the game")
         self.me.play(move, self.view.revision)
 
     def action_swap(self) -> None:

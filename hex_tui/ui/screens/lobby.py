@@ -1,99 +1,204 @@
-"""The lobby: start, join or watch a game, or play the computer."""
+"""The lobby: games and offers, who is here, chat and recent results."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 
+from textual import on
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.message import Message
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
 
-from hex_tui.club.directory import TableDirectory
-from hex_tui.club.guests import Guest, GuestRefused
+from hex_tui.club.club import Club
+from hex_tui.club.guests import Guest, News
+from hex_tui.club.refusal import GuestRefused
 from hex_tui.club.table import Table
-from hex_tui.engine import Seat
-from hex_tui.play import words
-from hex_tui.ui.list_screen import ListScreen
+from hex_tui.club.tournament import Stage, Tournament
+from hex_tui.engine import new_game
+from hex_tui.play.words import counted
+from hex_tui.ui.board.view import BoardPreview
+from hex_tui.ui.board_screen import HELP
+from hex_tui.ui.club_navigation import OpenPerson, OpenResult, OpenTable, OpenTournament
+from hex_tui.ui.club_screen import PAGE_KEYS, ClubScreen
+from hex_tui.ui.widgets.chat_box import ChatBox
+from hex_tui.ui.widgets.rows import Column, Row, RowList, heading, remark
 
-REFRESH_SECONDS = 0.3
-
-
-def _columns(table: Table) -> tuple[str, ...]:
-    view = table.match.view
-    names = ("(open)" if seat in table.free_seats else name for seat, name in zip(Seat, view.names))
-    winner = view.state.winner
-    status = (
-        f"move {view.state.moves_played + 1}" if winner is None else f"{view.name_of(winner)} won"
-    )
-    return table.name, " v ".join(names), status
+RESULTS = 20
+# Of other people's games by correspondence, the latest.
+SLOW_GAMES = 20
 
 
-class LobbyScreen(ListScreen):
+def _roughly(seconds: float | None) -> str:
+    """Coarse, because the lobby is not redrawn as time passes."""
+    if seconds is None:
+        return ""
+    return f"{seconds / 86_400:.0f}d" if seconds >= 2 * 86_400 else f"{seconds // 3600:.0f}h"
+
+
+class LobbyScreen(ClubScreen):
+    PAGE = "Lobby"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "visit(False)", "Watch", tooltip="Watch this game"),
-        Binding("n", "app.new_game", "New game", tooltip="New game"),
-        Binding("c", "app.new_game(True)", "Play the computer", tooltip="Play the computer"),
+        Binding("n", "app.new_game", "New game", tooltip="Offer a game"),
+        Binding("x", "turn_down", "Remove", tooltip="Withdraw or decline an offer"),
+        Binding("w", "watch", "Watch", tooltip="Watch this game"),
+        Binding("c", "app.new_game(True)", "Computer", tooltip="Play the computer"),
+        Binding("T", "talk", "Chat", tooltip="Chat"),
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False, key_display="tab", tooltip="Next list"),
+        *PAGE_KEYS,
+        Binding("escape", "stop_talking", "Back to the games"),
         Binding("escape", "app.menu", "Menu", tooltip="Menu"),
+        HELP,
         Binding("q", "app.back", "Quit", tooltip="Quit"),
     ]
 
-    @dataclass
-    class Chosen(Message):
-        table: Table
-        to_play: bool
+    def __init__(self, club: Club, guest: Guest) -> None:
+        super().__init__(club, guest)
+        self._games = RowList(
+            "Games", Column(), Column(17, "dim"), Column(4, "", "right"), id="games"
+        )
+        self._people = RowList("Here", Column(), Column(5, "dim", "right"), id="people")
+        self._results = RowList("Results", Column(), id="results")
+        send = partial(club.chat, guest, partial(club.lobby_chat.say, guest))
+        self._chat = ChatBox(send, "T to say something", classes="box")
+        self._chat.border_title = "Chat"
+        self._preview = BoardPreview(new_game())
 
-    def __init__(self, directory: TableDirectory, guest: Guest) -> None:
-        super().__init__("Table", "Players", "Game")
-        self._directory, self._guest = directory, guest
-        self._tables: list[Table] = []
-        self._is_stale = False
+    def body(self) -> ComposeResult:
+        with Horizontal(id="upper"):
+            yield self._games
+            yield Vertical(self._preview, id="preview", classes="box")
+            yield self._people
+        with Horizontal(id="lower"):
+            yield self._chat
+            yield self._results
 
     def on_mount(self) -> None:
-        self.heading.update(f"Hex lobby: {self._guest.name}")
-        self._directory.watchers.add(self._hear)
+        self.club.lobby_chat.changed.connect(self.hear)
+        self.guest.news.connect(self._hear_news)
 
     def on_unmount(self) -> None:
-        self._directory.watchers.discard(self._hear)
+        self.club.lobby_chat.changed.disconnect(self.hear)
+        self.guest.news.disconnect(self._hear_news)
 
-    def on_screen_resume(self) -> None:
-        self._list_tables()
+    def _hear_news(self, news: News) -> None:
+        self.hear()
 
-    def _hear(self) -> None:
-        # Called from other guests' apps: only post to ourselves, and not for every move.
-        if not self._is_stale:
-            self._is_stale = True
-            self.call_later(self.set_timer, REFRESH_SECONDS, self._list_tables)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "stop_talking" or self._chat.entry.has_focus
 
-    def _list_tables(self) -> None:
-        def rank(table: Table) -> tuple[bool, bool, bool, str]:
-            is_over = table.match.view.state.outcome is not None
-            return is_over, not table.seats_of(self._guest), not table.free_seats, table.name
+    def applies_now(self, action: str) -> bool:
+        table = self._games.subject if self._games.has_focus else None
+        if action == "turn_down":
+            return isinstance(table, Table) and self.club.directory.may_turn_down(table, self.guest)
+        if action == "watch":
+            return isinstance(table, Table) and table.is_offer and not self.applies_now("turn_down")
+        return True
 
-        if not self.is_active:
-            return
-        chosen = self._tables[self.table.cursor_row] if self._tables else None
-        self._is_stale, self._tables = False, sorted(self._directory.tables.values(), key=rank)
-        self.table.clear()
-        for table in self._tables:
-            self.table.add_texts(_columns(table))
-        self.table.move_cursor(row=self._tables.index(chosen) if chosen in self._tables else 0)
-        self.on_data_table_row_highlighted()
+    def redraw(self) -> None:
+        self._games.show(list(self._game_rows()))
+        people = {guest.account: guest for guest in self.club.here}.values()
+        self._people.border_title = f"Here · {len(people)}"
+        self._people.show([self._person_row(each) for each in sorted(people, key=_by_name)])
+        results = self.club.results.newest(RESULTS)
+        self._results.show([Row(r.id, (str(r),)) for r in results] or [remark("None yet.")])
+        self._chat.history.show(self.club.lobby_chat.lines_for(self.guest))
 
-    def on_data_table_row_highlighted(self) -> None:
-        if not self._tables:
-            self.say("No games yet. Press n to start one, or c to play the computer.")
-            self.show_chosen(None, "")
-            return
-        match = self._tables[self.table.cursor_row].match
-        state, clock = match.view.state, match.record.control or ""
-        self.say("")
-        self.show_chosen(
-            state, f"{state.rules.variant.title} {words.board_size(state.board)} {clock}"
+    def _person_row(self, guest: Guest) -> Row:
+        rating = str(guest.member.rating) if guest.member else "guest"
+        is_me = guest.account == self.guest.account
+        return Row((guest.name, guest.member_id), (guest.name, rating), "bold" if is_me else "")
+
+    def _game_rows(self) -> Iterator[Row]:
+        directory, guest = self.club.directory, self.guest
+        turns, mine = directory.turns(guest), set(directory.games_of(guest))
+        unfinished = [t for t in directory.tables.values() if not t.match.view.is_over]
+        offers = [table for table in unfinished if table.is_offer]
+        invitations = [t for t in offers if guest.member and t.terms.invited == guest.member.id]
+        others = [table for table in unfinished if table not in mine and not table.is_offer]
+        slow = sorted((t for t in others if not t.is_live), key=lambda t: -t.last_used)
+        groups = {
+            "Your move": turns,
+            "Challenges to you": [table for table in invitations if table not in mine],
+            "Offers": [t for t in offers if t not in mine and t.is_open_to_all],
+            "Your games and offers": [t for t in unfinished if t in mine and t not in turns],
+            "Live games": [table for table in others if table.is_live and table.visitors],
+            "By correspondence": slow[:SLOW_GAMES],
+        }
+        for title, tables in groups.items():
+            if tables:
+                yield heading(title)
+                yield from (self._table_row(table, table in turns) for table in tables)
+        if not any(groups.values()):
+            yield remark("No games yet.")
+            yield remark("Press n to offer one, or c to play the computer.")
+        if events := [each for each in self.club.director.listed() if each.is_open]:
+            yield heading("Tournaments")
+            yield from map(self._tournament_row, events)
+
+    def _table_row(self, table: Table, is_our_move: bool) -> Row:
+        title, terms = table.title, table.terms
+        if table.is_offer and terms.invited is not None:
+            title = f"{title} v {self.club.members.get(terms.invited).name}?"
+        elif table.is_offer:
+            ratings = "".join(f" {member.rating}" for member in table.members.values())
+            title = f"{title}{ratings} v (open)"
+        left = _roughly(table.seconds_to_move) if is_our_move and not table.is_live else ""
+        rules = f"{table.rules} rated" if terms.rated else table.rules
+        return Row(table, (f" {title}", rules, left), "bold" if is_our_move else "")
+
+    def _tournament_row(self, tournament: Tournament) -> Row:
+        detail = tournament.status
+        if tournament.stage is Stage.SIGN_UP:
+            detail = f"open, {counted(len(tournament.players), 'player')}"
+        return Row(tournament.id, (f" {tournament.name}", detail, ""))
+
+    @on(RowList.OptionHighlighted, "#games")
+    def _show_chosen(self) -> None:
+        table = self._games.subject
+        is_table = isinstance(table, Table)
+        self._games.border_subtitle = Content(table.summary if is_table else "")
+        if is_table and self.has_class("-spacious"):
+            self._preview.show(table.match.view.state)
+        self.refresh_bindings()
+
+    @on(RowList.OptionSelected, "#games")
+    def _open_game(self) -> None:
+        chosen = self._games.subject
+        self.post_message(
+            OpenTable(chosen) if isinstance(chosen, Table) else OpenTournament(chosen)
         )
 
-    async def on_data_table_row_selected(self) -> None:
-        await self.run_action("visit(True)")
+    @on(RowList.OptionSelected, "#people")
+    def _open_person(self) -> None:
+        self.post_message(OpenPerson(*self._people.subject))
 
-    def action_visit(self, to_play: bool) -> None:
-        if not self._tables:
-            raise GuestRefused("there are no games yet; press n to start one")
-        table = self._directory.find(self._tables[self.table.cursor_row].name)
-        self.post_message(self.Chosen(table, to_play))
+    @on(RowList.OptionSelected, "#results")
+    def _open_result(self) -> None:
+        self.post_message(OpenResult(self._results.subject))
+
+    def on_chat_box_sent(self, event: ChatBox.Sent) -> None:
+        self.say(event.answer)
+        self.catch_up()
+
+    def _chosen_table(self) -> Table:
+        if not isinstance(self._games.subject, Table):
+            raise GuestRefused("choose a game first, or press n to start one")
+        return self._games.subject
+
+    def action_watch(self) -> None:
+        self.post_message(OpenTable(self._chosen_table(), to_play=False))
+
+    def action_turn_down(self) -> None:
+        self.club.directory.turn_down(self._chosen_table(), self.guest)
+
+    def action_talk(self) -> None:
+        self.set_focus(self._chat.entry)
+
+    def action_stop_talking(self) -> None:
+        self.set_focus(self._games)
+
+
+def _by_name(guest: Guest) -> tuple[bool, str]:
+    return guest.member is None, guest.name.casefold()

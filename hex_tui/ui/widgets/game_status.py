@@ -20,7 +20,7 @@ def standing_of(colour: Colour, view: View, me: Participant, settings: DisplaySe
     state, seat = view.state, view.state.seat_of(colour)
     if colour is state.winner:
         activity = "Winner"
-    elif colour is not state.to_move:
+    elif colour is not state.to_move or view.called_off:
         node = next((n for n in reversed(view.node.path()[-4:]) if n.colour is colour), None)
         activity = f"Played {node.action}" if node and isinstance(node.action, Cell) else ""
     elif view.paused:
@@ -31,23 +31,24 @@ def standing_of(colour: Colour, view: View, me: Participant, settings: DisplaySe
     return Standing(
         view.names[seat],
         goal_of(state, colour, settings),
-        colour in (state.to_move, state.winner),
+        colour in (state.to_move, state.winner) and not view.called_off,
         activity,
         "away" if seat in view.away else "out" if is_out else "",
         math.ceil(view.clocks.left(me.match.now())[seat]) if view.clocks else None,
         view.score[seat] if any(view.score) else None,
+        me.tag_of(seat),
     )
 
 
-def game_status(view: View, record: Record, cursor: Cell | None) -> Content:
+def game_status(view: View, record: Record, cursor: Cell | None, stakes: str = "") -> Content:
     """`cursor` is given where the board does not name it."""
     state, variant = view.state, view.state.rules.variant
-    if state.to_move is None:
+    if state.to_move is None or view.called_off:
         return Content()
     is_person = record.controllers[state.seat_of(state.to_move)] == HUMAN
     doing = "is paused" if view.paused else "to move" if is_person else "is thinking"
     last = f", last {state.last_cell}" if state.last_cell else ""
-    title = f"{variant.title} · {words.board_size(state.board)}"
+    title = f"{stakes or variant.title} · {words.board_size(state.board)}"
     lines = [
         Content.styled(f"{state.to_move.label} {doing}", f"bold {text_style(state.to_move)}"),
         Content.styled(f"Move {state.moves_played + 1}{last}", "$muted"),

@@ -31,6 +31,7 @@ class Standing(NamedTuple):
     alert: str = ""
     seconds: int | None = None
     score: int | None = None
+    tag: str = ""
 
 
 class PlayerCard(Widget):
@@ -50,7 +51,7 @@ class PlayerCard(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        name, goal, is_lit, activity, alert, seconds, score = self._standing
+        name, goal, is_lit, activity, alert, seconds, score, tag = self._standing
         width, style = self.size.width, "bold" if is_lit else f"bold {text_style(self.colour)}"
         clock = Content()
         if seconds is not None:
@@ -59,9 +60,12 @@ class PlayerCard(Widget):
                 clock_face(seconds), "bold $accent" if is_low else "bold" if is_lit else "$muted"
             )
         points = Content() if score is None else Content.styled(f"won {score}", "$muted")
-        first = spread(
-            Content.styled(f"{'▶' if is_lit else ' '} {name}", style), clock or points, width
-        )
+        # A long name gives way to its tag.
+        label, after = Content.styled(f"{'▶' if is_lit else ' '} {name}", style), clock or points
+        if tag:
+            room = max(3, width - after.cell_length - len(tag) - 2)
+            label = Content.assemble(label.truncate(room, ellipsis=True), (f" {tag}", "$muted"))
+        first = spread(label, after, width)
         if alert:
             second = Content.styled(f"  {self.colour.label} is {alert}", "bold $accent")
         elif self.styles.border_top[0]:

@@ -15,16 +15,24 @@ class ResultCard(VerticalGroup, can_focus_children=False):
     """`offers` are each a key, a label and an action."""
 
     def __init__(self, view: View, offers: list[tuple[str, str, str]]) -> None:
-        assert view.state.winner is not None
-        super().__init__(classes=f"panel {view.state.winner.name.lower()}")
-        self._view, self._winner, self._offers = view, view.state.winner, offers
+        winner = view.state.winner
+        super().__init__(classes="panel" if winner is None else f"panel {winner.name.lower()}")
+        self._view, self._winner, self._offers = view, winner, offers
 
     def compose(self) -> ComposeResult:
+        yield from self._verdict()
+        for key, label, action in self._offers:
+            yield button(label, action, key)
+
+    def _verdict(self) -> ComposeResult:
         view, state = self._view, self._view.state
-        seats = sorted(state.seating, key=lambda seat: seat != state.seat_of(self._winner))
+        if self._winner is None:
+            yield Static("Called off", id="winner")
+            yield Static(Content(view.called_off), id="how")
+            return
+        winner = state.seat_of(self._winner)
+        seats = sorted(state.seating, key=lambda seat: seat != winner)
         score = "–".join(str(view.score[seat]) for seat in seats)
         yield Static(Content(f"★ {view.name_of(self._winner)} wins"), id="winner")
         how = sentence(words.how_it_ended(state)).removesuffix(".")
         yield Static(Content(f"{how}\nAs {self._winner.label} · {score}"), id="how")
-        for key, label, action in self._offers:
-            yield button(label, action, key)

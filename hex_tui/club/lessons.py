@@ -1,0 +1,45 @@
+"""People going over the same finished game, any of whose boards the others can follow."""
+
+from hex_tui.club.guests import Guest
+from hex_tui.club.signal import Signal
+from hex_tui.records.tree import Node, Record
+
+
+class StudyBoard:
+    """What one guest's study screen shows. `moved` is sent with None when they close it."""
+
+    def __init__(self, game: int, guest: Guest, node: Node) -> None:
+        self.game, self.guest, self.node = game, guest, node
+        self.moved: Signal[Node | None] = Signal()
+        self.leader: StudyBoard | None = None
+
+
+class StudyRoom:
+    def __init__(self) -> None:
+        self._boards: list[StudyBoard] = []
+
+    def open(self, game: int, guest: Guest, node: Node) -> StudyBoard:
+        self._boards.append(board := StudyBoard(game, guest, node))
+        return board
+
+    def close(self, board: StudyBoard) -> None:
+        self._boards.remove(board)
+        board.moved.send(None)
+
+    def leaders_for(self, board: StudyBoard) -> list[StudyBoard]:
+        """Those who follow nobody themselves, the most followed first."""
+        others = (b for b in self._boards if b.game == board.game and b is not board)
+        return sorted((b for b in others if not b.leader), key=lambda b: -len(b.moved))
+
+    def has(self, board: StudyBoard) -> bool:
+        return board in self._boards
+
+
+def same_place(record: Record, theirs: Node) -> Node:
+    """The node of `record` that matches one of another copy, with any moves that it lacks."""
+    node = record.root
+    for step in theirs.path()[1:]:
+        played = (step.colour, step.action, step.setup)
+        twins = (c for c in node.children if (c.colour, c.action, c.setup) == played)
+        node = next(twins, None) or node.add(*played)
+    return node

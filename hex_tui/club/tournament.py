@@ -1,0 +1,119 @@
+"""A tournament, as a value. Players are members' ids."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from hex_tui.club.results import rules_in_words
+from hex_tui.play.options import GameOptions
+
+
+class System(StrEnum):
+    ROUND_ROBIN = "round robin"
+    SWISS = "Swiss"
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign-up"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+MOST_PLAYERS = {System.ROUND_ROBIN: 20, System.SWISS: 64}
+
+
+class Pairing(NamedTuple):
+    """`first` makes the first move. Without a `second`, it is a bye."""
+
+    round: int
+    first: int
+    second: int | None
+    # Theirs, in that order, once it is decided.
+    points: tuple[int, int] | None = None
+    # The id of its result, unless it was forfeited.
+    game: int | None = None
+
+    def rival_of(self, player: int) -> int | None:
+        return self.second if player == self.first else self.first
+
+    def points_of(self, player: int) -> int:
+        return self.points[player != self.first] if self.points else 0
+
+
+@dataclass(frozen=True)
+class Tournament:
+    id: int
+    name: str
+    system: System
+    options: GameOptions
+    rated: bool
+    # Settled at the start. Until then, 0 leaves it to the number of players.
+    rounds: int = 0
+    # Seconds since 1970. With None it waits for an organiser.
+    starts_at: float | None = None
+    stage: Stage = Stage.SIGN_UP
+    # From the start on, strongest first.
+    players: tuple[int, ...] = ()
+    withdrawn: tuple[int, ...] = ()
+    pairings: tuple[Pairing, ...] = ()
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.options.control and self.options.control.per_move)
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in (Stage.SIGN_UP, Stage.PLAYING)
+
+    @property
+    def round(self) -> int:
+        """The last that has been paired."""
+        return self.pairings[-1].round if self.pairings else 0
+
+    @property
+    def active(self) -> list[int]:
+        return [player for player in self.players if player not in self.withdrawn]
+
+    @property
+    def description(self) -> str:
+        rules = rules_in_words(self.options.start())
+        return (
+            f"{self.system.value}, {rules} rated" if self.rated else f"{self.system.value}, {rules}"
+        )
+
+    @property
+    def status(self) -> str:
+        if self.stage is not Stage.PLAYING:
+            return self.stage.value
+        if self.system is System.ROUND_ROBIN and not self.is_live:
+            games = [pairing for pairing in self.pairings if pairing.second is not None]
+            return f"{sum(game.points is not None for game in games)} of {len(games)} played"
+        return f"round {self.round} of {self.rounds}"
+
+    def pairings_of(self, player: int) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if player in (pairing.first, pairing.second)]
+
+    def table_name(self, pairing: Pairing) -> str:
+        """The dots keep it apart from any table that a guest can make."""
+        return f"t{self.id}.{pairing.round}.{self.players.index(pairing.first) + 1}"
+
+    def stored(self) -> str:
+        return json.dumps(
+            asdict(self) | {"options": self.options.stored() | {"seed": self.options.seed}}
+        )
+
+    @classmethod
+    def from_stored(cls, text: str) -> "Tournament":
+        stored = json.loads(text)
+        return cls(
+            stored["id"], stored["name"], System(stored["system"]),
+            replace(GameOptions.from_stored(stored["options"]), seed=stored["options"]["seed"]),
+            stored["rated"], stored["rounds"], stored["starts_at"], Stage(stored["stage"]),
+            tuple(stored["players"]), tuple(stored["withdrawn"]),
+            tuple(
+                Pairing(round, first, second, points and tuple(points), game)
+                for round, first, second, points, game in stored["pairings"]
+            ),
+        )  # fmt: skip

@@ -1,0 +1,164 @@
+"""One guest at one table, in a seat or watching."""
+
+from collections.abc import Callable, Iterable
+
+from hex_tui.club.chat import Line
+from hex_tui.club.guests import Guest, code_claim
+from hex_tui.club.limits import duration
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.club.table import Table
+from hex_tui.engine import Concede, GameOver, Move, Seat
+from hex_tui.play.participant import Participant
+from hex_tui.play.view import Proposal
+from hex_tui.text import sentence
+
+
+class Visit(Participant):
+    """`check_new_game` raises if the guest is at a limit of games."""
+
+    owns_session = False
+
+    def __init__(
+        self, table: Table, guest: Guest, seats: Iterable[Seat], check_new_game: Callable[[], None]
+    ) -> None:
+        super().__init__(table.session, seats)
+        self.table, self.guest, self._check_new_game = table, guest, check_new_game
+        self.has_left = False
+        table.arrive(self.seats)
+
+    def leave(self) -> None:
+        if not self.has_left:
+            self.has_left = True
+            self.table.depart(self.seats)
+
+    # What they may do
+
+    @property
+    def may_use_hints(self) -> bool:
+        return bool(self.seats) and not self.table.is_between_people
+
+    @property
+    def may_study(self) -> bool:
+        return self.view.is_over
+
+    def may_propose(self, proposal: Proposal) -> bool:
+        is_withdrawn = proposal is Proposal.REMATCH and bool(self.table.free_seats)
+        return self.table.match.allows(proposal) and not is_withdrawn
+
+    @property
+    def may_abandon(self) -> bool:
+        return bool(self.seats) and not self.view.is_over and self.may_propose(Proposal.ABANDON)
+
+    @property
+    def may_claim(self) -> bool:
+        return any(map(self.table.claimable_by, self.seats))
+
+    def play(self, move: Move, revision: int | None = None) -> None:
+        is_waiting = self.table.is_offer and self.view.state.seat_to_move in self.table.free_seats
+        if self.seats and is_waiting and not isinstance(move, Concede):
+            raise GuestRefused("nobody has taken the other seat yet")
+        super().play(move, revision)
+
+    def rematch(self) -> None:
+        if self.view.is_over and self.seats and not self.view.request:
+            self._check_new_game()
+        super().rematch()
+
+    def abandon(self) -> None:
+        """An offer is withdrawn at once. A game needs the others' consent."""
+        if self.seats and self.table.is_offer:
+            self.table.match.call_off(f"{self.view.names[min(self.seats)]} withdrew")
+        else:
+            self.match.ask(self.seats, Proposal.ABANDON)
+
+    def claim(self) -> None:
+        if self.view.is_over:
+            raise GameOver("the game is over")
+        absent = [other for seat in self.seats for other in self.table.claimable_by(seat)]
+        if not absent:
+            wait = duration(self.table.club.limits.claim_seconds)
+            raise GuestRefused(f"you can claim a live game when your opponent is away for {wait}")
+        self.table.match.forfeit(absent[0])
+
+    # Chat
+
+    @property
+    def chat_lines(self) -> list[Line]:
+        # A player who looks on from a second window is still a player.
+        is_playing = bool(self.table.seats_of(self.guest)) and not self.view.is_over
+        return self.table.chat.lines_for(self.guest, is_playing)
+
+    @property
+    def is_unheard_by_players(self) -> bool:
+        return not (self.view.is_over or self.table.seats_of(self.guest))
+
+    def say(self, text: str) -> None:
+        self.table.chat.say(self.guest, text, self.is_unheard_by_players)
+
+    # What they are told
+
+    def tag_of(self, seat: Seat) -> str:
+        if member := self.table.members.get(seat):
+            return str(member.rating) if self.table.terms.rated else ""
+        return "guest" if seat in self.table.owners else ""
+
+    @property
+    def stakes(self) -> str:
+        return self.table.terms.event or ("Rated" if self.table.terms.rated else "")
+
+    @property
+    def code(self) -> str:
+        """Their rejoin code, if that is what holds their seat."""
+        claims = [self.table.owners[seat].claim for seat in self.seats]
+        return next((code for code in self.guest.codes if code_claim(code) in claims), "")
+
+    @property
+    def way_back(self) -> str:
+        return f"join {self.table.name} {self.code}" if self.code else ""
+
+    @property
+    def notice(self) -> str:
+        view, table = self.view, self.table
+        if table.match.is_held:
+            return "The club cannot save just now, so the clocks are stopped."
+        if view.is_over:
+            return self._rating_changes()
+        news = self._players_news() if self.seats else self._watchers_news()
+        if self.code and view.state.moves_played < 3:
+            news.append(f"Your rejoin code: {self.code}")
+        return " ".join(news)
+
+    def _watchers_news(self) -> list[str]:
+        table = self.table
+        news = [f"You are watching {table.terms.event or f'table {table.name}'}."]
+        if table.free_seats and (why := table.why_not_sit(self.guest)):
+            news.append(sentence(why))
+        elif any(table.owners[seat].member is None for seat in self.view.away):
+            news.append("Lost your seat? Press J.")
+        return news
+
+    def _players_news(self) -> list[str]:
+        view, table = self.view, self.table
+        if table.free_seats:
+            invited = table.terms.invited
+            who = "a player" if invited is None else table.club.members.get(invited).name
+            return [f"Waiting for {who} to join {table.name}."]
+        if absent := table.absentees:
+            wait = duration(table.club.limits.claim_seconds)
+            then = (
+                "Press f to claim the game." if self.may_claim else f"You can claim after {wait}."
+            )
+            return [f"{' and '.join(view.names[seat] for seat in absent)} is away.", then]
+        news = []
+        if view.state.moves_played < 3:
+            news.append(f"You are {view.state.colour_of(min(self.seats)).label}.")
+        if table.awaits_first_move and self.my_turn and (view.clocks or table.terms.is_strict):
+            news.append(f"Move within {duration(table.first_move_seconds)}.")
+        return news
+
+    def _rating_changes(self) -> str:
+        result = self.table.result if self.table.terms.rated else None
+        return "\n".join(
+            f"{player.name} {player.rating:.0f} ({player.change:+.0f})"
+            for player in (result.players if result else ())
+        )

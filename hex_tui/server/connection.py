@@ -1,0 +1,193 @@
+"""One client's connection: its login, and its one channel at a time."""
+
+import asyncio
+import hmac
+import logging
+import time
+from functools import partial
+from typing import Any
+
+import asyncssh
+
+from hex_tui.club.club import Club
+from hex_tui.club.limits import network_of
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.server.admission import Admission
+from hex_tui.server.channel import GameChannel
+from hex_tui.server.memory import Collector
+from hex_tui.text import printable
+
+# Connections over a limit are held just long enough to be told so, but only this many.
+MOST_REFUSALS = 32
+MOST_PASSWORD_TRIES = 3
+
+log = logging.getLogger(__name__)
+
+
+class Door:
+    """What all connections share."""
+
+    def __init__(self, club: Club, admission: Admission) -> None:
+        self.club, self.admission = club, admission
+        self.connections: set[Connection] = set()
+        self.refused: set[Connection] = set()
+        self.listing_turn = asyncio.Lock()
+        self.collector = Collector()
+
+
+class Connection(asyncssh.SSHServer):
+    """asyncssh refuses forwarding, SFTP and the rest unless they are offered, and they are not."""
+
+    def __init__(self, door: Door) -> None:
+        self._door, self._club, self._admission = door, door.club, door.admission
+        # The key of the current attempt, and one that was proved before a password was asked for.
+        self._key: str | None = None
+        self._first_factor: str | None = None
+        self._needs_password = self._was_warned = False
+        self._proved: tuple[str, str | None] | None = None
+        self._name, self._refusal, self._tries = "", "", 0
+        self.channel: GameChannel | None = None
+        self.waiting_since = time.monotonic()
+
+    @property
+    def label(self) -> str:
+        return f"{printable(self._name)[:30]}@{self.address}"
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self.ssh, door, limits = conn, self._door, self._club.limits
+        self.address = str((conn.get_extra_info("peername") or ("?",))[0])
+        self.network = network_of(self.address)
+        allowed = limits.connections_from(self.network)
+        if len(door.connections) >= limits.connections:
+            self._refusal = f"this server is at its limit of {limits.connections} connections"
+        elif sum(other.network == self.network for other in door.connections) >= allowed:
+            self._refusal = f"your address is at its limit of {allowed} connections"
+        if self._refusal and len(door.refused) >= MOST_REFUSALS:
+            conn.abort()
+        else:
+            (door.refused if self._refusal else door.connections).add(self)
+        if self._admission.password is not None:
+            self._ask_for_password_after_key(conn)
+
+    def _ask_for_password_after_key(self, conn: Any) -> None:
+        """The key says which member it is, and the password lets them in.
+
+        asyncssh has no setting for two steps. Should this stop working, `auth_completed` refuses.
+        """
+        succeed = conn.send_userauth_success
+
+        async def succeed_or_go_on() -> None:
+            if self._needs_password:
+                self._first_factor = self._key
+                conn.send_userauth_failure(True)
+            else:
+                await succeed()
+
+        conn.send_userauth_success = succeed_or_go_on
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._door.connections.discard(self)
+        self._door.refused.discard(self)
+        self._door.collector.visits += 1
+        if self._proved:
+            log.info("%s: left", self.label)
+
+    def dismiss(self, why: str, code: int = asyncssh.DISC_BY_APPLICATION) -> None:
+        log.info("%s: %s", self.label, why)
+        self.ssh.disconnect(code, f"hex-tui: {why}")
+
+    def begin_auth(self, username: str) -> bool:
+        self._name = username
+        if self._refusal:
+            self.dismiss(self._refusal, asyncssh.DISC_TOO_MANY_CONNECTIONS)
+        # Even an open server asks, because that is how it learns a client's key.
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        # After one key has been proved, only a listed key could add anything.
+        return self._first_factor is None or self._admission.keys is not None
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        # A key is offered before it is proved, so the other ways in must forget it.
+        self._key, admission = key.get_fingerprint(), self._admission
+        is_listed = (
+            admission.keys and admission.keys.validate(key, self.address, self.address) is not None
+        )
+        self._needs_password = not (is_listed or admission.is_open)
+        if self._needs_password and (admission.password is None or self._first_factor):
+            return False
+        # Turned down here, so that a client with several keys goes on to the right one.
+        if self._club.is_foreign_key(username, self._key):
+            if not (self._was_warned or self._needs_password):
+                self._was_warned = True
+                text = "hex-tui: that name belongs to a member, and the key offered is not theirs"
+                self.ssh.send_auth_banner(f"{text}\r\n")
+            return False
+        return True
+
+    def kbdint_auth_supported(self) -> bool:
+        return self._admission.is_open
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._key = None
+        return self._admission.is_open
+
+    def password_auth_supported(self) -> bool:
+        return self._admission.is_open or self._admission.password is not None
+
+    def validate_password(self, username: str, password: str) -> bool:
+        self._key, self._needs_password, wanted = (
+            self._first_factor,
+            False,
+            self._admission.password,
+        )
+        if wanted is None:
+            return self._admission.is_open
+        # By key and not by name, or anyone could lock a member out.
+        ration = (self._club.limits.wrong_passwords, self._first_factor, self.network)
+        self._tries += 1
+        try:
+            self._club.rations.check(*ration)
+            if self._tries > MOST_PASSWORD_TRIES:
+                raise GuestRefused("too many wrong passwords")
+        except GuestRefused as refusal:
+            self.dismiss(str(refusal))
+            return False
+        if hmac.compare_digest(password.encode(), wanted.encode()):
+            return True
+        log.info("%s: wrong password", self.label)
+        self._club.rations.charge(*ration)
+        return False
+
+    def auth_completed(self) -> None:
+        if self._needs_password and not self._admission.is_open:
+            self.dismiss("this server needs a password")
+            return
+        # Requests that a client had queued behind the successful one must not change who it is.
+        self._proved = (self._name, self._key)
+        log.info("%s: connected, %s", self.label, f"key {self._key}" if self._key else "no key")
+
+    def session_requested(self) -> GameChannel:
+        if self.channel or not self._proved:
+            raise asyncssh.ChannelOpenError(
+                asyncssh.OPEN_RESOURCE_SHORTAGE, "one game a connection"
+            )
+        log_in = partial(self._club.log_in, *self._proved, self.network)
+        self.channel = GameChannel(
+            self._club, self.label, log_in, self._door.listing_turn, self._channel_ended
+        )
+        return self.channel
+
+    def _channel_ended(self, channel: GameChannel) -> None:
+        if channel is self.channel:
+            self.channel, self.waiting_since = None, time.monotonic()
+
+    def check_time(self) -> None:
+        seconds = 10 if self._refusal else self._club.limits.login_seconds
+        since = max(self.waiting_since, self.channel.last_listed if self.channel else 0)
+        if self.channel and self.channel.screen:
+            self.channel.screen.check_time()
+        elif time.monotonic() - since > seconds + 5:
+            self.ssh.abort()
+        elif time.monotonic() - since > seconds:
+            self.dismiss(f"no game was opened within {seconds:g} seconds")

@@ -1,0 +1,36 @@
+"""What a club screen asks of the guest's app."""
+
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from hex_tui.club.table import Table
+
+
+@dataclass
+class OpenTable(Message):
+    table: Table
+    to_play: bool = True
+
+
+@dataclass
+class OpenResult(Message):
+    game: int
+
+
+@dataclass
+class OpenProfile(Message):
+    member: int
+
+
+@dataclass
+class OpenTournament(Message):
+    id: int
+
+
+@dataclass
+class OpenPerson(Message):
+    """What can be done about someone: challenge, watch, mute."""
+
+    name: str
+    member: int | None

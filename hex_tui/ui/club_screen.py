@@ -1,0 +1,124 @@
+"""What the club's pages share: the bar that leads between them, and keeping up to date."""
+
+import time
+from typing import ClassVar
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widget import Widget
+
+from hex_tui.club.club import Club
+from hex_tui.club.guests import Guest
+from hex_tui.ui.board_screen import HELP
+from hex_tui.ui.display import DisplayApp
+from hex_tui.ui.widgets.footer import KeyFooter
+from hex_tui.ui.widgets.panels import Panel, clickable, spread
+
+# All the pages in a process take turns to be redrawn, so that a crowd cannot slow the games.
+TURN_SECONDS = 0.04
+PAGES = ("Lobby", "Ratings", "Tournaments", "Profile")
+
+PAGE_KEYS = [
+    *(Binding(page[0].lower(), f"app.{page.lower()}", show=False, tooltip=page) for page in PAGES),
+    Binding("N", "app.next_game", show=False, tooltip="Next game that waits for you"),
+]
+BACK = [
+    Binding("escape", "app.back", "Back", tooltip="Back"),
+    HELP,
+    Binding("q", "app.back", "Close"),
+]
+
+
+class PageBar(Widget):
+    def __init__(self, current: str, guest: Guest) -> None:
+        super().__init__()
+        self._current, self._guest = current, guest
+
+    def render(self) -> Content:
+        links = [clickable(Content.styled(" ◆ Hex club ", "bold $accent"), "app.menu")]
+        for page in PAGES:
+            text = Content(f" {page} ").stylize("underline", 1, 2)
+            if page == self._current:
+                text = text.stylize("bold reverse")
+            links.append(clickable(text, f"app.{page.lower()}"))
+        left, member = Content(" ").join(links), self._guest.member
+        who = f"{member.name} {member.rating} " if member else f"{self._guest.label} "
+        room = max(0, self.size.width - left.cell_length - 1)
+        return spread(left, Content.styled(who, "$muted").truncate(room), self.size.width)
+
+
+class ClubScreen(Screen[None]):
+    """A subclass gives its `body`, and `redraw`s it from the club."""
+
+    app = getters.app(DisplayApp)
+    AUTO_FOCUS = "RowList"
+    PAGE: ClassVar[str]
+    _next_turn: ClassVar[float] = 0.0
+
+    class Stale(Message, bubble=False):
+        pass
+
+    def __init__(self, club: Club, guest: Guest) -> None:
+        super().__init__()
+        self.club, self.guest = club, guest
+        self._bar, self._message = PageBar(self.PAGE, guest), Panel(id="message")
+        self._is_stale = False
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        self._fit_terminal()
+        yield self._bar
+        yield from self.body()
+        yield self._message
+        yield KeyFooter()
+
+    def _fit_terminal(self) -> None:
+        width, height = self.app.size
+        self.set_class(width >= 110 and height >= 28, "-spacious")
+        self.set_class(width < 64, "-narrow")
+        self.set_class(height < 16, "-low")
+
+    def on_resize(self) -> None:
+        self._fit_terminal()
+
+    def on_mount(self) -> None:
+        self.club.changed.connect(self.hear)
+
+    def on_unmount(self) -> None:
+        self.club.changed.disconnect(self.hear)
+
+    def on_screen_resume(self) -> None:
+        self.catch_up()
+
+    def hear(self) -> None:
+        """Called from other guests' apps. A covered page stays stale until it is resumed."""
+        if not self._is_stale:
+            self._is_stale = True
+            self.post_message(self.Stale())
+
+    def on_club_screen_stale(self) -> None:
+        if self.is_active:
+            now = time.monotonic()
+            ClubScreen._next_turn = max(now, ClubScreen._next_turn) + TURN_SECONDS
+            self.set_timer(ClubScreen._next_turn - now, self.catch_up)
+
+    def catch_up(self) -> None:
+        if self.is_active:
+            self._is_stale = False
+            self._bar.refresh()
+            self.redraw()
+
+    def say(self, message: str) -> None:
+        self._message.show(message)
+
+    def on_key(self) -> None:
+        self.say("")

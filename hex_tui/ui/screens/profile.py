@@ -1,0 +1,109 @@
+"""A member: their rating and its graph, and their past games."""
+
+import contextlib
+import time
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from hex_tui.club.club import Club
+from hex_tui.club.guests import Guest
+from hex_tui.club.members import Member
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.club.results import Result
+from hex_tui.engine import new_game
+from hex_tui.play.words import counted
+from hex_tui.ui.board.view import BoardPreview
+from hex_tui.ui.club_navigation import OpenResult
+from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
+from hex_tui.ui.widgets.panels import Panel
+from hex_tui.ui.widgets.rating_chart import RatingChart
+from hex_tui.ui.widgets.rows import MORE, PAGE, Column, Row, RowList, remark
+
+
+def _day(moment: float) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(moment))
+
+
+class ProfileScreen(ClubScreen):
+    PAGE = "Profile"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "challenge", "Challenge", tooltip="Challenge this member"),
+        Binding("K", "app.keys", "My keys", tooltip="Add or remove your SSH keys"),
+        *PAGE_KEYS,
+        *BACK,
+    ]
+
+    def __init__(self, club: Club, guest: Guest, member: int) -> None:
+        super().__init__(club, guest)
+        self._member, self._most = member, PAGE
+        self._facts, self._chart = Panel(id="facts", classes="box"), RatingChart()
+        self._games = RowList(
+            "Games", Column(4), Column(), Column(4, "", "right"), Column(14, "dim"),
+            Column(17, "dim"), Column(10, "dim"),
+        )  # fmt: skip
+        self._preview = BoardPreview(new_game())
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._facts, self._chart, id="upper")
+        yield Horizontal(self._games, Vertical(self._preview, id="preview", classes="box"))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "challenge" or self._member != self.guest.member_id
+
+    def applies_now(self, action: str) -> bool:
+        return action != "app.keys" or self._member == self.guest.member_id
+
+    def redraw(self) -> None:
+        member = self.club.members.get(self._member)
+        self._facts.border_title = Content(member.name)
+        self._facts.show(self._facts_about(member))
+        self._chart.show("Rating", self.club.results.ratings_of(member))
+        results = self.club.results.newest(self._most + 1, member)
+        rows = [self._row(result) for result in results[: self._most]]
+        if len(results) > self._most:
+            rows.append(MORE)
+        self._games.show(rows or [remark("No finished games yet.")])
+
+    def _facts_about(self, member: Member) -> Content:
+        wins, losses = self.club.results.wins_and_losses(member)
+        rank = f"Number {self.club.members.rank_of(member)} in the club"
+        role = "Banned" if member.is_banned else "Organiser" if member.is_organiser else "Member"
+        lines = (
+            rank if member.games and not member.is_banned else "Not ranked",
+            counted(member.games, "rated game"),
+            f"{wins} won, {losses} lost in all",
+            "",
+            f"{role}, here now" if self.club.connections_of(member.id) else role,
+            f"Joined {_day(member.joined)}",
+        )
+        return Content.assemble((f"{member.rating.in_full}\n", "bold $accent"), "\n".join(lines))
+
+    def _row(self, result: Result) -> Row:
+        colour, me = next((c, p) for c, p in enumerate(result.players) if p.member == self._member)
+        rivals = " and ".join(player.label for player in result.players if player is not me)
+        change = "" if me.change is None else f"{me.change:+.0f}"
+        verdict = "Won" if colour == result.winner else "Lost"
+        cells = (verdict, f"v {rivals}", change, result.how, result.rules, _day(result.ended))
+        return Row(result.id, cells, "bold" if colour == result.winner else "")
+
+    def on_option_list_option_highlighted(self) -> None:
+        if isinstance(self._games.subject, int) and self.has_class("-spacious"):
+            results = self.club.results
+            with contextlib.suppress(GuestRefused):
+                record = results.record_of(results.get(self._games.subject))
+                self._preview.show(record.current.state)
+
+    def on_option_list_option_selected(self) -> None:
+        if self._games.subject == MORE.subject:
+            self._most += PAGE
+            self._games.show(self._games.rows[:-1])
+            self.redraw()
+        else:
+            self.post_message(OpenResult(self._games.subject))
+
+    async def action_challenge(self) -> None:
+        await self.run_action(f"app.challenge({self._member})")

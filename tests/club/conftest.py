@@ -1,0 +1,1 @@
+from tests.club.harness import club  # noqa: F401

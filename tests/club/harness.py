@@ -1,0 +1,71 @@
+"""A club with no server, whose clock a test can move."""
+
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from hex_tui.club.club import Club
+from hex_tui.club.limits import Limits
+from hex_tui.club.referee import Terms
+from hex_tui.engine import parse_move
+from hex_tui.play.options import GameOptions
+from hex_tui.records.tree import TimeControl
+
+# On 3x3 without the swap, whoever opens wins with the last of these.
+RED_WINS = "b1 a1 b2 a2 b3"
+
+
+def open_club(home, **limits):
+    return closing(Club(home, GameOptions(size=3), Limits(**limits)))
+
+
+@pytest.fixture
+async def club(home):
+    with open_club(home) as opened:
+        yield opened
+
+
+def member(club, name, network="127.0.0.1", key=None):
+    guest = club.log_in(name, key or f"SHA256:{name}", network)
+    club.enter(guest)
+    return guest
+
+
+def organiser(club, name="olga"):
+    club.members.set_organiser(club.log_in(name, f"SHA256:{name}", "127.0.0.1").member, True)
+    return member(club, name)
+
+
+def options(clock=None, **others):
+    control = clock and TimeControl.parse(clock)
+    return GameOptions(**{"size": 3, "swap": False, "control": control} | others)
+
+
+def game(club, *guests, name="t", rated=False, **choices):
+    """A visit for each guest. The first opens."""
+    return [club.directory.join(each, name, options(**choices), Terms(rated)) for each in guests]
+
+
+def play(visits, moves):
+    for move in moves.split():
+        next(visit for visit in visits if visit.my_turn).play(parse_move(move))
+
+
+def finish(club, winner, loser, name="t", rated=True):
+    visits = game(club, winner, loser, name=name, rated=rated)
+    play(visits, RED_WINS)
+    for visit in visits:
+        visit.leave()
+
+
+async def wait(club, seconds):
+    """Let so much of the club's time pass at once."""
+    await asyncio.sleep(0)
+    club.database._uptime_before += seconds
+    club.keep_time()
+    club.keep_time()
+
+
+def fill_disk(club, is_full=True):
+    club.database.connection.execute(f"PRAGMA query_only = {is_full}")

@@ -1,0 +1,184 @@
+"""The club's screens, through SSH and a terminal emulator."""
+
+import asyncio
+import random
+
+import pytest
+
+from hex_tui.club.tournament import System
+from hex_tui.ui.screens.lobby import LobbyScreen
+from tests.club.harness import finish, game, member, options, organiser, play, wait
+from tests.server.harness import ESCAPE, new_key, serving, until, visit
+
+LEFT, RIGHT, UP, DOWN, END = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[F"
+
+
+def known(club, name):
+    """A member who acts through the club itself, and their key, for when they come by SSH."""
+    key = new_key()
+    return club.log_in(name, key.get_fingerprint(), "127.0.0.1"), key
+
+
+async def test_a_rated_challenge_by_mouse_alone(home):
+    async with serving(home) as host:
+        ann, bob = [await visit(host.port, name, key=new_key()) for name in ("ann", "bob")]
+        for words in ("bob", "Challenge", "No  ", "Yes: no undo", "Start"):
+            await ann.see_and_click(words)
+        await ann.see("Waiting for bob")
+        await bob.see("ann challenges you")
+        await bob.see_and_click("ann v bob?")
+        await ann.see("Rated · 3×3")
+        await ann.see_and_click("b2")
+        await bob.see_and_click("Stay Blue")
+        await bob.stop_seeing("Swap?")
+        await bob.see_and_click("Chat")
+        await bob.see("Say something")
+        bob.type("[b]hi[/] [@click=app.quit]x\r")
+        await ann.see("bob: [b]hi[/] [@click=app.quit]x")
+        bob.type("/a1\r")
+        await ann.see("last a1")
+        await bob.see_and_click("Resign")
+        await bob.see_and_click("y Resign")
+        await ann.see("ann 1617 (+117)")
+        await ann.see_and_click("Leave")
+        await ann.see("ann beat bob")
+        for words in ("Ratings", "2 bob"):
+            await ann.see_and_click(words)
+        await ann.see("Number 2 in the club")
+        await ann.see_and_click("Lost v ann")
+        await ann.see("ann wins as Red")
+
+
+async def test_settings_follow_a_member_who_comes_back_to_their_live_game(home):
+    async with serving(home) as host:
+        key, bob = new_key(), member(host.club, "bob")
+        first = await visit(host.port, "ann", "join t --clock 5+0 --no-swap", key)
+        first.type("c/b1\r")
+        await first.see("last b1")
+        (rival,) = game(host.club, bob)
+        first.connection.abort()
+        await until(lambda: rival.view.away)
+        again = await visit(host.port, "ann", key=key)
+        await again.see("last b1")
+        assert again.screen.buffer[12][0].bg == "ffffff" and not rival.view.away
+        play([rival], "a1")
+        rival.leave()
+        await wait(host.club, 121)
+        await again.see_and_click("Claim the game")
+        await again.see("ann wins")
+        again.type("q")
+        await again.see("No games yet")
+
+
+async def test_one_key_goes_through_the_games_that_wait(home):
+    async with serving(home) as host:
+        ann, key = known(host.club, "ann")
+        for name, clock in (("bob", "1d"), ("cyd", "3d")):
+            for each in game(host.club, ann, member(host.club, name), name=name, clock=clock):
+                each.leave()
+        guest = await visit(host.port, "ann", key=key)
+        await guest.see("Your move")
+        guest.type("N/a1\rN/b2\rN")
+        await guest.see("No other game is waiting")
+        tables = host.club.directory.tables.values()
+        assert [str(table.match.view.state.last_cell) for table in tables] == ["a1", "b2"]
+        guest.type("A")
+        (cyd,) = game(host.club, member(host.club, "cyd"), name="cyd")
+        await until(lambda: cyd.must_answer)
+        cyd.answer(True)
+        await guest.see("Called off")
+
+
+async def test_a_spectator_steps_back_while_the_game_goes_on(home):
+    async with serving(home) as host:
+        players = game(host.club, member(host.club, "ann"), member(host.club, "bob"))
+        play(players, "b1 a1 b2")
+        eve = await visit(host.port, "eve", "join t --ascii")
+        await eve.see("watching")
+        eve.type(f"va{LEFT}{LEFT}Tquiet\r")
+        await eve.see("eve (guest): quiet")
+        play(players, "a2")
+        await eve.see("Looking back at move 1 of 4")
+        assert eve.app.screens[-1].state.moves_played == 1 and not players[0].chat_lines
+        eve.type(END)
+        await eve.stop_seeing("Looking back")
+        play(players, "b3")
+        await eve.see("ann wins")
+        eve.type("a")
+        await until(lambda: host.club.pool.workers)
+        assert eve.output.isascii()
+
+
+async def test_a_tournament_is_made_entered_and_started_from_its_pages(home):
+    async with serving(home) as host:
+        olga, key = known(host.club, "olga")
+        host.club.members.set_organiser(olga.member, True)
+        boss, ann = (
+            await visit(host.port, "olga", key=key),
+            await visit(host.port, "ann", key=new_key()),
+        )
+        boss.type("tnSpring Cup\r")
+        await boss.see("Sign-up is open")
+        await ann.see_and_click("Spring Cup")
+        await ann.see_and_click("Sign up")
+        await ann.see("Withdraw")
+        assert "Start" not in ann.text
+        boss.type("es")
+        for guest in (boss, ann):
+            await guest.see("Spring Cup · 3×3")
+        ann.type("q")
+        await ann.see("Round 1")
+
+
+async def test_moves_elsewhere_do_not_redraw_the_lobby(home, monkeypatch):
+    redraws, redraw = [], LobbyScreen.redraw
+    monkeypatch.setattr(LobbyScreen, "redraw", lambda self: redraws.append(redraw(self)))
+    async with serving(home) as host:
+        players = game(host.club, member(host.club, "ann"), member(host.club, "bob"), clock="5+0")
+        eve = await visit(host.port, "eve")
+        await eve.see("ann v bob")
+        await asyncio.sleep(0.5)
+        before = len(redraws), len(eve.output)
+        play(players, "b1 a1 b2 a2")
+        await asyncio.sleep(1)
+        assert (len(redraws), len(eve.output)) == before
+        play(players, "b3")
+        await eve.see("ann beat bob")
+
+
+async def test_lobby_chat_and_mute(home):
+    async with serving(home) as host:
+        ann, bob = [await visit(host.port, name, key=new_key()) for name in ("ann", "สมศักดิ์")]
+        bob.type(f"Tquit [/now]\r{ESCAPE}r")
+        await bob.see("Nobody has played")
+        await ann.see_and_click("quit [/now]")
+        await ann.see_and_click("Mute")
+        await ann.stop_seeing("quit [/now]")
+
+
+@pytest.mark.parametrize(("seed", "size"), [(1, (110, 28)), (3, (40, 12))])
+async def test_random_input_crashes_no_page(home, seed, size, caplog):
+    chance = random.Random(seed)
+    keys = [*"lrtplrtpnNTwxecKsjjk?F\t\r\r\r\r", LEFT, RIGHT, DOWN, UP, *[ESCAPE] * 3]
+    async with serving(home, keys_a_second=1e6) as host:
+        club, (ann, key) = host.club, known(host.club, "ann")
+        boss, bob = organiser(club), member(club, "bob")
+        club.members.set_organiser(ann.member, True)
+        finish(club, ann, bob, "old")
+        game(club, bob, name="offer", clock="3d")
+        id = club.director.create(boss, "Cup", System.SWISS, options("3d"), True).id
+        for each in (ann, bob, boss):
+            club.director.enter(each, id)
+        guest = None
+        for _ in range(4):
+            if guest is None or guest.closed:
+                guest = await visit(host.port, "ann", key=key, size=size)
+                await until(lambda g=guest: g.text.strip())
+            app = guest.app
+            for _ in range(20):
+                x, y = chance.randint(1, size[0]), chance.randint(1, size[1] - 1)
+                click = f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"
+                guest.type(chance.choice(keys) if chance.random() < 0.75 else click)
+            await asyncio.sleep(0.05)
+            await app.input_queue.drained()
+    assert "Traceback" not in caplog.text
