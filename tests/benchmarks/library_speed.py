@@ -1,6 +1,6 @@
 """Adding, searching and launching with a large library.
 
-python -m tests.benchmarks.library_speed GAMES [--home FOLDER] [--only add search launch]
+python -m tests.benchmarks.library_speed GAMES [--home FOLDER] [--only add search screen launch]
 
 A library left in `--home` can be searched again without adding it again.
 """
@@ -18,6 +18,7 @@ from statistics import median
 import hex_tui
 from hex_tui.records.reading import read_game
 from hex_tui.storage.index import GameIndex, Order, Query, Sort, parse_query
+from tests.benchmarks.terminal_speed import arrival_of
 from tests.terminal import HEX_TUI, Terminal
 
 GAMES_A_FILE, MOVES, SIZE, ROUNDS, LAUNCHES = 20_000, 60, 13, 15, 21
@@ -93,9 +94,30 @@ def search(home, games):
     report("load a game", lambda: index.load(next(rows)))
 
 
-def launch(home, games):
-    from tests.benchmarks.terminal_speed import arrival_of
+def screen(home, games):
+    """Wall time from a key to the text that it brings, at 80x24."""
 
+    def wait(keys, text):
+        terminal.settle(0.5)
+        sent = time.perf_counter()
+        terminal.send(keys)
+        terminal.wait_for(text)
+        return 1000 * (time.perf_counter() - sent)
+
+    found = GameIndex(home / "games").count(parse_query('"rival 77"'))
+    samples = {"open": [], "step": [], "end": [], "search": []}
+    for _ in range(5):
+        with Terminal(HEX_TUI, home) as terminal:
+            terminal.wait_for("to move")
+            samples["open"].append(wait("g", f" 1 of {games:,}"))
+            samples["step"].append(wait("j", f" 2 of {games:,}"))
+            samples["end"].append(wait(">", f"{games:,} of {games:,}"))
+            wait('/"rival 7', "won:ann")
+            samples["search"].append(wait("7", f" 1 of {found:,} "))
+    print("screen:", ", ".join(f"{name} {median(ms):.0f} ms" for name, ms in samples.items()))
+
+
+def launch(home, games):
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as loose:
         Path(loose, "games").mkdir()
         for number in range(games):
@@ -116,7 +138,7 @@ def launch(home, games):
 
 
 if __name__ == "__main__":
-    parts = {"add": add, "search": search, "launch": launch}
+    parts = {"add": add, "search": search, "screen": screen, "launch": launch}
     parser = argparse.ArgumentParser()
     parser.add_argument("games", type=int)
     parser.add_argument("--home", type=Path)

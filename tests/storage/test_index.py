@@ -174,6 +174,11 @@ def test_only_true_duplicates_are_skipped(index):
     assert index.add(read_games(converted.replace("B[a1]", "B[a1]C[too slow]"))) == (1, 0)
 
 
+def test_long_games_are_spread_over_files(index):
+    index.add(read_game(f"(;GM[11]C[{letter * 900_000}])") for letter in "abc")
+    assert len(list(index.folder.glob("*.sgf"))) == 2 and index.count() == 3
+
+
 def test_dropped_changed_and_deleted_files_are_followed(index):
     (index.folder / "old").mkdir()
     drop(index, "old/A.HSGF", "(;FF[4]SZ[5]PB[Ann];W[aa])")

@@ -71,7 +71,7 @@ async def test_sorting_by_mouse_and_keys(home, index):
         await player.click(player.lines[1].index("Blue"), 1)
         await shows(player, "Ann", "Annika", "Zoë", "STRAUSS")
         await player.type("or")
-        await shows(player, "Zoë", "Annika", "Ann", "STRAUSS")
+        await shows(player, "STRAUSS", "Zoë", "Annika", "Ann")
 
 
 async def test_a_click_chooses_and_a_second_opens(home, index):

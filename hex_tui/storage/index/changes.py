@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -15,12 +16,26 @@ from hex_tui.storage.index import tables
 from hex_tui.storage.index.database import writing
 from hex_tui.storage.index.entries import Entry, entry_of
 from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
+from hex_tui.storage.index.refreshing import BATCH
 from hex_tui.storage.recent import ADDED_PREFIX
 
+# In characters. Long studies must not add up to a file that is too long to read.
+_LONGEST_FILE = 2_000_000
 
-def prepare(record: Record) -> tuple[str, Entry]:
-    """The slow part of adding, which needs no lock."""
-    return as_text(write_sgf(record)), entry_of(record)
+
+def batches(records: Iterable[Record]) -> Iterator[list[tuple[str, Entry]]]:
+    """The slow part of adding, which needs no lock. Each batch is to be one file."""
+    batch: list[tuple[str, Entry]] = []
+    length = 0
+    for record in records:
+        text = as_text(write_sgf(record))
+        length += len(text)
+        if batch and (len(batch) == BATCH or length > _LONGEST_FILE):
+            yield batch
+            batch, length = [], len(text)
+        batch.append((text, entry_of(record)))
+    if batch:
+        yield batch
 
 
 def add_batch(database: Connection, folder: Path, games: list[tuple[str, Entry]]) -> int:

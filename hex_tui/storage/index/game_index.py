@@ -1,9 +1,9 @@
 """The library's one door."""
 
-import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from hex_tui.storage.index.database import Database, writing
 from hex_tui.storage.index.explorer import next_moves
 from hex_tui.storage.index.folder import Stamp, stamp_of, text_of, top_level_count
 from hex_tui.storage.index.query import Order, Query
-from hex_tui.storage.index.refreshing import BATCH, Progress, refresh
+from hex_tui.storage.index.refreshing import Progress, refresh
 from hex_tui.storage.index.rows import Added, NextMove, Row, Tally
 
 _EVERYTHING, _NEWEST_FIRST = Query(), Order()
@@ -130,9 +130,8 @@ class GameIndex:
         self.refresh()
         self._database.use(lambda database: changes.remove_drafts(database, self.folder))
         new = seen = 0
-        prepared = map(changes.prepare, records)
-        while batch := list(itertools.islice(prepared, BATCH)):
-            new += self._database.use(lambda db: changes.add_batch(db, self.folder, batch))
+        for batch in changes.batches(records):
+            new += self._database.use(partial(changes.add_batch, folder=self.folder, games=batch))
             seen += len(batch)
         return Added(new, seen - new)
 

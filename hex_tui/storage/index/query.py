@@ -70,12 +70,12 @@ class Query:
 
 
 class Sort(Enum):
-    """Each value lists the columns that it sorts by."""
+    """Each value lists what it sorts by."""
 
     DATE = ("date", "saved")
     RED = ("folded",)
     BLUE = ("folded_blue",)
-    WINNER = ("folded_winner",)
+    WINNER = ("winner IS NULL", "folded_winner")
     SIZE = ("columns", "rows")
     MOVES = ("moves",)
 

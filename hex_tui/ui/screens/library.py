@@ -37,7 +37,10 @@ from hex_tui.ui.widgets.panels import MenuBar, Panel, clickable
 _REFRESH_SECONDS = 0.3
 _FOR_THE_LIBRARY = {"search", "sort", "reverse", "delete"}
 _FOR_A_FILE = {"add", "add_all"}
-_EMPTY = "Every game is saved here as you play it. Add others with: hex-tui games add FILE"
+_EMPTY = """Every game is saved here as you play.
+
+Add others by pasting them, or with
+hex-tui games add FILE"""
 _SEARCH_WORDS = "name  13x13  2026-11  2025..2026  won:ann  lost:bo  unfinished  level:3"
 
 
@@ -179,16 +182,13 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
 
     def _describe(self) -> None:
         table = self.browser.table
-        count = Content(f"{table.cursor + 1:,} of {table.length:,}" if table.length else "none")
+        count = Content(f"{table.cursor + 1:,} of {table.length:,}" if table.length else " ")
         if self._position:
             narrowed = Content.styled("with this position ×", "$accent")
             count = Content("  ").join([clickable(narrowed, "screen.any_position"), count])
         self._count.show(count)
-        standing = self._standing
-        if self._box.has_focus:
-            standing = _SEARCH_WORDS
-        elif not (standing or table.length):
-            standing = "No game matches." if self._box.value or self._position else _EMPTY
+        table.say_when_empty("No game matches." if self._box.value or self._position else _EMPTY)
+        standing = _SEARCH_WORDS if self._box.has_focus else self._standing
         self._message.show(self._news or standing or " ")
 
     def on_game_browser_changed(self) -> None:

@@ -26,9 +26,9 @@ from hex_tui.ui.widgets.panels import Panel
 
 # Rows fetched beyond those in sight, so that scrolling seldom meets a blank line.
 _MARGIN = 100
-_NARROWEST_TABLE, _FULL_TABLE, _WIDEST_TABLE = 40, 66, 100
+_NARROWEST_TABLE, _FULL_TABLE, _WIDEST_TABLE = 37, 66, 100
 # The least that a picture needs. Only in colour can it shrink to a thumbnail.
-_THUMBNAIL, _LETTERS = Size(22, 14), Size(39, 18)
+_THUMBNAIL, _LETTERS = Size(22, 14), Size(43, 18)
 
 
 def _caption(record: Record) -> Content:

@@ -81,6 +81,7 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
         self.length = self.cursor = 0
         self.rows: dict[int, Row] = {}
         self.order: Order | None = None
+        self._placeholder = ""
 
     @property
     def _page(self) -> int:
@@ -96,6 +97,11 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
         self.virtual_size = Size(1, length + 1)
         self.move_to(cursor)
         self.refresh()
+
+    def say_when_empty(self, text: str) -> None:
+        if text != self._placeholder:
+            self._placeholder = text
+            self.refresh()
 
     def move_to(self, line: int) -> None:
         self.refresh_line(self.cursor + 1)
@@ -154,7 +160,9 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
         elif row := self.rows.get(line):
             cells, rest = _cells(row), "cursor" if line == self.cursor else "name"
         else:
-            return Strip.blank(room, self.rich_style)
+            lines = [] if self.length else ["", "", *self._placeholder.splitlines()]
+            text = lines[y] if y < len(lines) else ""
+            return Strip([Segment(_fitted(f" {text}", room), self._style("muted"))])
         segments = []
         for column, width in _widths(room).items():
             text, part = cells[column]
