@@ -73,7 +73,7 @@ def _cell(word: str) -> Cell:
     return Cell.parse(word)
 
 
-def _cells(value: str) -> list[Cell]:
+def read_cells(value: str) -> list[Cell]:
     """One cell, or a block of them given by two corners."""
     corners = [_cell(word.strip().lower()) for word in value.split(":", 1) if value.strip()]
     if len(corners) < 2:
@@ -201,7 +201,7 @@ class _Reader:
         for index, name in enumerate(("AE", *names.STONES), -1):
             for value in dict.fromkeys(properties.pop(name, [])):
                 colour = None if index < 0 else self._colour(index)
-                for cell in _cells(value):
+                for cell in read_cells(value):
                     if changes.get(cell) not in (None, colour):
                         raise RecordError(f"{cell} is set up in two colours")
                     changes[cell] = colour

@@ -1,0 +1,92 @@
+"""Where the work on one record is kept: in the library, and on request in the file it came from."""
+
+import contextlib
+import stat
+from dataclasses import replace
+from pathlib import Path
+
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import HUMAN, Record
+from hex_tui.storage import claims
+from hex_tui.storage.files import StorageError, reason, write_atomically
+from hex_tui.storage.library import SHELVED, Library
+from hex_tui.storage.writer import BackgroundWriter
+
+STUDY = "HXSTUDY"
+
+_LONGEST_WAIT_SECONDS = 2.0
+
+
+def _with_flags(record: Record, present: tuple[str, ...]) -> Record:
+    """A record that shares all but its root, with just these of the library's own flags."""
+    extra = {name: v for name, v in record.root.extra.items() if name not in (SHELVED, STUDY)}
+    root = replace(record.root, extra=extra | {name: [""] for name in present})
+    current = root if record.current is record.root else record.current
+    return replace(record, root=root, current=current)
+
+
+class Origin:
+    """An SGF file outside the library that holds one game."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self._stamp = self._current_stamp()
+
+    def _current_stamp(self) -> tuple[int, int] | None:
+        with contextlib.suppress(OSError):
+            found = self.path.stat()
+            return found.st_mtime_ns, found.st_size
+        return None
+
+    def save(self, record: Record) -> None:
+        if self._current_stamp() != self._stamp:
+            raise StorageError(f"{self.path.name} has changed since it was opened; s saves a copy")
+        try:
+            mode = stat.S_IMODE(self.path.stat().st_mode)
+            if not mode & stat.S_IWUSR:
+                raise StorageError(f"{self.path.name} is read-only; s saves a copy")
+            write_atomically(self.path, write_sgf(_with_flags(record, ())), mode)
+        except OSError as error:
+            raise StorageError(f"cannot save to {self.path.name}: {reason(error)}") from None
+        self._stamp = self._current_stamp()
+
+
+class StudyFile:
+    """Nothing is written before the first `save`.
+
+    `path` is the record's own file in the library. Only a finished game or a study is changed
+    there: an unfinished game must stay as it was left, so work on it goes to a new file.
+    """
+
+    def __init__(
+        self,
+        library: Library,
+        writer: BackgroundWriter,
+        record: Record,
+        path: Path | None = None,
+        origin: Origin | None = None,
+    ) -> None:
+        self._library, self._writer, self.origin = library, writer, origin
+        self._is_study = STUDY in record.root.extra
+        is_ours = self._is_study or record.root.end().state.outcome is not None
+        self.path = path if path and is_ours and claims.claim(path) else None
+
+    @property
+    def warning(self) -> str:
+        return self._writer.warning
+
+    def save(self, record: Record) -> None:
+        """Returns once it is on disk, so that what is then shown survives a kill."""
+        if self.path is None:
+            self.path, self._is_study = self._library.new_path(), True
+        kept = _with_flags(record, (SHELVED, STUDY) if self._is_study else (SHELVED,))
+        if self._is_study:
+            # Or it would count as another result against the computer.
+            kept.controllers = (HUMAN,) * len(kept.names)
+        with contextlib.suppress(TimeoutError):
+            self._writer.write(self.path, write_sgf(kept)).result(_LONGEST_WAIT_SECONDS)
+
+    def close(self) -> None:
+        if self.path:
+            self._writer.flush()
+            claims.release(self.path)
