@@ -18,6 +18,9 @@ from hex_tui.storage.writer import BackgroundWriter
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
+    from hex_tui.coach import Deck
+    from hex_tui.htp.client import OutsideEngine
+    from hex_tui.storage.index import GameIndex
 
 
 class _Absent:
@@ -32,9 +35,14 @@ class _Absent:
 
 
 class LocalServices:
-    def __init__(self, home: Path, threads: int | None = None) -> None:
-        """`threads` is the most cores that a search may use; by default, all."""
-        self.home, self._threads = home, threads
+    def __init__(
+        self, home: Path, threads: int | None = None, analyser: list[str] | None = None
+    ) -> None:
+        """`threads` is the most cores that a search may use; by default, all.
+
+        `analyser` is the command of an outside engine that studies are to use.
+        """
+        self.home, self._threads, self._analyser = home, threads, analyser
         self.library = Library(home)
         self.writer = BackgroundWriter()
         self.settings = JsonFile(home / "settings.json", self.writer)
@@ -48,6 +56,25 @@ class LocalServices:
         from hex_tui.ai.pool import Pool
 
         return Pool(threads=self._threads or os.cpu_count() or 1)
+
+    @cached_property
+    def index(self) -> "GameIndex":
+        from hex_tui.storage.index import GameIndex
+
+        return GameIndex(self.library.folder)
+
+    @cached_property
+    def deck(self) -> "Deck":
+        from hex_tui.coach import DECK_FILE, Deck
+
+        return Deck(JsonFile(self.home / DECK_FILE, self.writer))
+
+    def outside_analyser(self) -> "OutsideEngine | None":
+        if self._analyser is None:
+            return None
+        from hex_tui.htp.client import OutsideEngine
+
+        return OutsideEngine(self._analyser)
 
     def player(self, controller: str) -> Player:
         if level := level_of(controller):

@@ -11,6 +11,7 @@ from hex_tui.play.options import LEVELS
 from hex_tui.text import printable, sentence
 
 COMMANDS = {
+    "study": "analyse and edit a game, or set up a position",
     "open": "review a game from a file, a HexWorld link or a move list",
     "convert": "write games as SGF, links, text, JSON or diagrams",
     "games": "add to your library, list it and explore its openings",

@@ -1,6 +1,7 @@
 """The choices that start a game, shared by the flags and the new-game dialog."""
 
 import random
+import re
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -34,6 +35,14 @@ def computer(level: int) -> str:
 
 def level_of(controller: str) -> int | None:
     return next((level for level in LEVELS if controller == computer(level)), None)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Columns and rows, from `11` or `9x7`."""
+    found = re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[x×]\s*([0-9]{1,4})\s*)?", text.lower())
+    if found is None:
+        raise InvalidRules(f"a size is like 11 or 9x7, not {text[:20]!r}")
+    return int(found[1]), int(found[2] or found[1])
 
 
 def default_name(controller: str) -> str:

@@ -70,7 +70,9 @@ class _Board:
         return record
 
 
-def read_script(text: str, size: int | None = None) -> Iterator[Record | RecordError]:
+def read_script(
+    text: str, size: int | tuple[int, int] | None = None
+) -> Iterator[Record | RecordError]:
     """Each `boardsize` or `clear_board` after a move starts another game."""
     board, is_first = _Board(size), True
     for line, found in enumerate(_LINE.finditer(text), 1):

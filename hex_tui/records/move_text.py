@@ -103,7 +103,7 @@ class _Game:
             self.notes[f"the moves after a heading or a rule were read as {reading}"] = None
         return is_new
 
-    def finish(self, default_size: int | None) -> Record | RecordError:
+    def finish(self, default_size: int | tuple[int, int] | None) -> Record | RecordError:
         if self.error:
             return self.error
         try:
@@ -126,7 +126,7 @@ class _Game:
         record.notes += self.notes
         return record
 
-    def _start(self, default_size: int | None) -> Record:
+    def _start(self, default_size: int | tuple[int, int] | None) -> Record:
         headers = self.headers
         lengths = [whole_number(n, "size") for n in headers.get("size", "0").lower().split("x", 1)]
         first = whole_number(headers.get("first", "1"), "first")
@@ -217,7 +217,9 @@ class _Splitter:
         self.end_game({})
 
 
-def read_move_lists(text: str, size: int | None = None) -> Iterator[Record | RecordError]:
+def read_move_lists(
+    text: str, size: int | tuple[int, int] | None = None
+) -> Iterator[Record | RecordError]:
     """Prose before or after the moves is kept as a comment."""
     splitter = _Splitter()
     for number, found in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):

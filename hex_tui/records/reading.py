@@ -38,7 +38,9 @@ def is_sgf(text: str) -> bool:
     return not playhex.is_archive(text) and bool(_SGF.search(_telling(text)))
 
 
-def read_games(data: bytes | str, size: int | None = None) -> Iterator[Record | RecordError]:
+def read_games(
+    data: bytes | str, size: int | tuple[int, int] | None = None
+) -> Iterator[Record | RecordError]:
     """Each game in the input, or what is wrong with it; always at least one item.
 
     `size` is the board of a move list that does not give its own.

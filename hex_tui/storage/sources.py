@@ -57,7 +57,9 @@ def source_contents(source: str) -> tuple[str, bytes | str]:
         raise RecordError(f"{source[:200]}: the archive is damaged or cut short") from None
 
 
-def read_source(words: Sequence[str], size: int | None = None) -> Iterator[Record | RecordError]:
+def read_source(
+    words: Sequence[str], size: int | tuple[int, int] | None = None
+) -> Iterator[Record | RecordError]:
     """The games of some files, `-`, a link or typed moves. Each error names its source."""
     for source in split_sources(words):
         try:

@@ -1,6 +1,7 @@
 """Where the work on one record is kept: in the library, and on request in the file it came from."""
 
 import contextlib
+import os
 import stat
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,8 @@ from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import HUMAN, Record
 from hex_tui.storage import claims
 from hex_tui.storage.files import StorageError, reason, write_atomically
-from hex_tui.storage.library import SHELVED, Library
+from hex_tui.storage.library import SHELVED, STUDY, Library
 from hex_tui.storage.writer import BackgroundWriter
-
-STUDY = "HXSTUDY"
 
 _LONGEST_WAIT_SECONDS = 2.0
 
@@ -26,11 +25,17 @@ def _with_flags(record: Record, present: tuple[str, ...]) -> Record:
 
 
 class Origin:
-    """An SGF file outside the library that holds one game."""
+    """The SGF file that a game was opened from, and that holds no other."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self._stamp = self._current_stamp()
+
+    @classmethod
+    def at(cls, path: Path | None) -> "Origin | None":
+        """None for a link, typed moves, or a file that SGF must not replace."""
+        is_sgf = path and path.suffix.lower() in (".sgf", ".hsgf") and os.path.isfile(path)
+        return cls(path) if path and is_sgf else None
 
     def _current_stamp(self) -> tuple[int, int] | None:
         with contextlib.suppress(OSError):
@@ -66,7 +71,8 @@ class StudyFile:
         path: Path | None = None,
         origin: Origin | None = None,
     ) -> None:
-        self._library, self._writer, self.origin = library, writer, origin
+        self._library, self._writer = library, writer
+        self.record, self.origin = record, origin
         self._is_study = STUDY in record.root.extra
         is_ours = self._is_study or record.root.end().state.outcome is not None
         self.path = path if path and is_ours and claims.claim(path) else None
@@ -75,11 +81,12 @@ class StudyFile:
     def warning(self) -> str:
         return self._writer.warning
 
-    def save(self, record: Record) -> None:
+    def save(self) -> None:
         """Returns once it is on disk, so that what is then shown survives a kill."""
         if self.path is None:
             self.path, self._is_study = self._library.new_path(), True
-        kept = _with_flags(record, (SHELVED, STUDY) if self._is_study else (SHELVED,))
+            self.record.root.extra[STUDY] = [""]
+        kept = _with_flags(self.record, (SHELVED, STUDY) if self._is_study else (SHELVED,))
         if self._is_study:
             # Or it would count as another result against the computer.
             kept.controllers = (HUMAN,) * len(kept.names)

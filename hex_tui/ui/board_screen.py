@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events, getters
 from textual.app import ComposeResult
@@ -41,7 +41,7 @@ BACK = [
 ]
 
 
-class BoardScreen(Screen[None], inherit_bindings=False):
+class BoardScreen(Screen[Any], inherit_bindings=False):
     """A subclass gives its `panels`, and `redraw`s them and the board from its own state."""
 
     app = getters.app(DisplayApp)
@@ -62,7 +62,6 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     def play(self, move: Move) -> None:
         """A click, Enter or a typed name chose this move. May raise a `HexError`."""
-        raise NotImplementedError
 
     def standing_message(self) -> Content | str:
         """What the message panel says when there is no news."""

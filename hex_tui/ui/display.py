@@ -60,6 +60,9 @@ class DisplayApp(TerminalApp):
         self.set_reactive(DisplayApp.display_settings, settings)
         self.start_with_theme(settings.palette)
 
+    def show_notice(self, title: str, text: str) -> None:
+        raise NotImplementedError
+
     @property
     def palette(self) -> Palette:
         return palette_for(self.display_settings.palette, self.capabilities.depth)

@@ -3,14 +3,16 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.screen import Screen
 
-from hex_tui.engine import HexError
-from hex_tui.play.options import DEFAULT_LEVEL, LEVELS, GameOptions, computer
+from hex_tui.engine import HexError, new_game
+from hex_tui.play.options import DEFAULT_LEVEL, LEVELS, GameOptions, computer, parse_size
 from hex_tui.play.participant import Participant
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import HUMAN, Record
@@ -20,11 +22,21 @@ from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.text import sentence
 from hex_tui.ui.app import HexApp
 from hex_tui.ui.display import DisplaySettings
-from hex_tui.ui.navigation import OpenPasted, PlayGame, ResumeGame, StudyGame
+from hex_tui.ui.navigation import (
+    FindGames,
+    MistakesFound,
+    OpenPasted,
+    PlayGame,
+    ResumeGame,
+    StudyGame,
+)
 from hex_tui.ui.screens.game import GameScreen
 
 if TYPE_CHECKING:
+    from hex_tui.coach import Card
+    from hex_tui.storage.study_file import StudyFile
     from hex_tui.ui.dialogs.menu import MenuEntry
+    from hex_tui.ui.screens.study import StudyScreen
 
 WELCOME = "Click a cell, or use the arrows and Enter. Esc: the computer, lessons and more."
 
@@ -39,6 +51,7 @@ class LocalApp(HexApp):
         "Play": "new_game",
         "Learn": "learn",
         "Puzzles": "puzzles",
+        "Study": "study",
         "My games": "my_games",
         "Settings": "settings",
         "Help": "help",
@@ -54,6 +67,7 @@ class LocalApp(HexApp):
         super().__init__(capabilities, DisplaySettings.read(services.settings.values), driver)
         self.services, self._start = services, start
         self._has_chosen = False
+        self._studied: tuple[tuple[GameScreen, int], StudyFile] | None = None
 
     def on_mount(self) -> None:
         self._start(self)
@@ -80,6 +94,7 @@ class LocalApp(HexApp):
             f"{len(self.services.progress.done(name))} of {length}"
             for name, length in course_lengths().items()
         )
+        due = len(self.services.deck.due(date.today()))
         return [
             MenuEntry("Play the computer", "play_computer", level=self._level),
             MenuEntry("Play a friend", "play_friend", "at this keyboard"),
@@ -87,6 +102,10 @@ class LocalApp(HexApp):
             None,
             MenuEntry("Learn", "learn", f"{lessons} lessons done"),
             MenuEntry("Puzzles", "puzzles", f"{puzzles} solved"),
+            MenuEntry("Find a better move", "practise", f"{due} of your mistakes" if due else ""),
+            MenuEntry("Progress", "progress", "results by level"),
+            None,
+            MenuEntry("Study", "study", "analyse, set up, annotate"),
             MenuEntry("My games", "my_games", f"{self.services.library.count():,} saved"),
         ]
 
@@ -100,27 +119,81 @@ class LocalApp(HexApp):
         if not fits:
             self.show_notice("Before you play", news)
 
-    def study(self, record: Record, analyse: bool = False) -> None:
+    def study(
+        self,
+        record: Record,
+        analyse: bool = False,
+        path: Path | None = None,
+        source: Path | None = None,
+        shows_best: bool = False,
+    ) -> "StudyScreen":
+        """`path` is the record's own file in the library, and `source` what it was opened from."""
+        from hex_tui.storage.study_file import Origin, StudyFile
         from hex_tui.ui.screens.study import StudyScreen
 
-        self.push_screen(StudyScreen(record, self.services.pool, analyse))
+        services = self.services
+        screen = StudyScreen(
+            record,
+            services.pool,
+            analyse,
+            file=StudyFile(services.library, services.writer, record, path, Origin.at(source)),
+            index=services.index,
+            engine=services.outside_analyser(),
+            shows_best=shows_best or record.root is record.root.end(),
+        )
+        self.push_screen(screen)
+        return screen
 
-    def open_games(self, games: list[Record | RecordError]) -> None:
+    def open_games(
+        self,
+        games: list[Record | RecordError],
+        source: Path | None = None,
+        shows_best: bool = False,
+    ) -> None:
         """Study a single game, or offer a choice of many."""
-        from hex_tui.ui.screens.library import LibraryScreen
-
         if len(games) > 1:
+            from hex_tui.ui.screens.library import LibraryScreen
+
             self.push_screen(LibraryScreen(games))
         elif isinstance(games[0], RecordError):
             raise games[0]
         else:
-            self.study(games[0])
+            self.study(games[0], source=source, shows_best=shows_best)
 
     def on_play_game(self, event: PlayGame) -> None:
         self.play(event.record, None, event.news)
 
     def on_study_game(self, event: StudyGame) -> None:
-        self.study(event.record, event.analyse)
+        if self._game and self.screen is self._game:
+            self._study_live_game(self._game, event)
+        else:
+            self.study(event.record, event.analyse, event.path)
+
+    def _study_live_game(self, game: GameScreen, event: StudyGame) -> None:
+        """Notes on a finished game go into its own file, and a second look finds them again."""
+        record, path, saver = event.record, None, game.me.session.saver
+        if self._studied and self._studied[0] == (game, game.view.revision):
+            record, path = self._studied[1].record, self._studied[1].path
+        elif game.view.state.outcome and isinstance(saver, Autosave):
+            path = saver.path
+            saver.close()
+        screen = self.study(record, event.analyse, path)
+        self._studied = ((game, game.view.revision), screen.file) if screen.file else None
+
+    def on_find_games(self, event: FindGames) -> None:
+        from hex_tui.ui.screens.library import LibraryScreen
+
+        self.push_screen(LibraryScreen(library=self.services.library, position=event.position))
+
+    def on_mistakes_found(self, event: MistakesFound) -> None:
+        self.services.deck.add(event.cards, date.today())
+        if event.to_practise:
+            self._practise(event.cards)
+
+    def _practise(self, cards: list["Card"]) -> None:
+        from hex_tui.ui.screens.practice import PracticeScreen
+
+        self.push_screen(PracticeScreen(cards, self.services.deck, self.services.pool))
 
     def on_resume_game(self, event: ResumeGame) -> None:
         saver = self._game and self._game.me.session.saver
@@ -199,28 +272,63 @@ class LocalApp(HexApp):
     def action_play_friend(self) -> None:
         self._quick_game(HUMAN)
 
+    def _open_place(self, screen: Screen[None]) -> None:
+        """A live game waits beneath it."""
+        self.open_above(1 if self._game else 0, screen)
+
     def action_learn(self) -> None:
         from hex_tui.learn.courses import lesson_course
         from hex_tui.ui.screens.lesson import LessonScreen
 
-        self.open_above(
-            1 if self._game else 0, LessonScreen(self.services.progress, lesson_course())
-        )
+        self._open_place(LessonScreen(self.services.progress, lesson_course()))
 
     def action_puzzles(self) -> None:
         from hex_tui.learn.courses import puzzle_course
         from hex_tui.ui.screens.lesson import LessonScreen
 
-        self.open_above(
-            1 if self._game else 0, LessonScreen(self.services.progress, puzzle_course())
-        )
+        self._open_place(LessonScreen(self.services.progress, puzzle_course()))
 
     def action_my_games(self) -> None:
         from hex_tui.ui.screens.library import LibraryScreen
 
-        library = self.services.library
         self.services.writer.flush()
-        self.open_above(1 if self._game else 0, LibraryScreen(library.games(), library))
+        self._open_place(LibraryScreen(library=self.services.library))
+
+    def action_progress(self) -> None:
+        from hex_tui.ui.screens.progress import ProgressScreen
+
+        self.services.writer.flush()
+        self._open_place(ProgressScreen(self.services.index))
+
+    def action_practise(self) -> None:
+        deck = self.services.deck
+        if cards := deck.due(date.today()):
+            self._practise(cards)
+        elif day := deck.next_day():
+            self.show_notice("Nothing is due", f"The next of your mistakes comes back on {day}.")
+        else:
+            text = "After a game, press a for its report. Your mistakes then wait for you here."
+            self.show_notice("No mistakes yet", deck.problem or text)
+
+    def action_study(self) -> None:
+        usual = self._usual_options()
+        self.study(
+            Record.starting_at(new_game(usual.size if usual.variant == "standard" else None))
+        )
+
+    def action_new_study(self) -> None:
+        from hex_tui.ui.dialogs.text_prompt import TextPrompt
+
+        def empty_board(text: str) -> Record:
+            return Record.starting_at(new_game(parse_size(text)))
+
+        def chosen(record: Record | None) -> None:
+            if record:
+                self.pop_screen()
+                self.study(record)
+
+        label = self.record.root.state.board.label
+        self.push_screen(TextPrompt("Size of the board", "11, or 9x7", empty_board, label), chosen)
 
     def action_save_copy(self) -> None:
         from hex_tui.storage.sources import export

@@ -1,11 +1,17 @@
 """What a screen asks of the app. Places that need no details are actions, such as `app.learn`."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
+from hex_tui.engine import GameState
 from hex_tui.records.tree import Record
 from hex_tui.storage.library import SavedGame
+
+if TYPE_CHECKING:
+    from hex_tui.coach import Card
 
 
 @dataclass
@@ -23,6 +29,19 @@ class ResumeGame(Message):
 class StudyGame(Message):
     record: Record
     analyse: bool = False
+    # The file in the library that holds this game alone.
+    path: Path | None = None
+
+
+@dataclass
+class FindGames(Message):
+    position: GameState
+
+
+@dataclass
+class MistakesFound(Message):
+    cards: list["Card"]
+    to_practise: bool
 
 
 @dataclass

@@ -20,6 +20,7 @@ class Ink(NamedTuple):
 
 class Emphasis(Enum):
     PLAIN = auto()
+    FAINT = auto()
     URGENT = auto()
     # A stone that is only imagined.
     GHOST = auto()
@@ -86,7 +87,7 @@ class CellStyler(NamedTuple):
 
     def _fill_for(self, note: Note) -> Ink | None:
         palette = self.palette
-        if note.emphasis is Emphasis.PLAIN:
+        if note.emphasis in (Emphasis.PLAIN, Emphasis.FAINT):
             return None
         if not self.has_colour:
             is_loud = note.emphasis in (Emphasis.URGENT, Emphasis.BEST)
@@ -109,6 +110,8 @@ class CellStyler(NamedTuple):
         return Ink(team.letter, team.stone, "bold")
 
     def _note_colour(self, note: Note) -> str:
+        if note.emphasis is Emphasis.FAINT:
+            return self.palette.muted
         return self.palette.accent if note.colour is None else self.palette.teams[note.colour].text
 
     def _hexagon(self, cell: Cell, scene: Scene) -> CellStyle:
@@ -176,6 +179,9 @@ class CellStyler(NamedTuple):
         glyphs = {at: (character, ink) for at, character, ink in zip((-1, 0, 1), text, inks)}
         if self.scale.width < 4:
             glyphs = {0: glyphs[0]}
+            # A note may borrow the gap to the next cell.
+            for at, character in enumerate(note.text[:2] if note else ""):
+                glyphs[at] = (character, inks[1])
 
         def enclose(pair: str, colour: str) -> None:
             is_free = all(glyphs.get(at, " ")[0] == " " for at in (-1, 1))

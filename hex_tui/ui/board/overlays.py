@@ -1,14 +1,24 @@
 """Notes to write on the board."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from hex_tui.ai.reports import Candidate, percent
+from rich.cells import cell_len
+
+from hex_tui.ai.reports import Candidate, Choice, TurningPoint, is_opening, percent
 from hex_tui.engine import Cell, GameState
 from hex_tui.engine.links import intrusions, links
-from hex_tui.records.tree import Node, Special
+from hex_tui.records.tree import Action, Node, Special
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 
+if TYPE_CHECKING:
+    from hex_tui.records.markup import Mark
+
 LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
+
+_SHAPES = {"TR": "▲", "SQ": "■", "CR": "○", "MA": "×"}
+# How far from even a first move may be, and still be fair under the swap.
+_FAIR = 0.05
 
 
 def link_notes(state: GameState) -> dict[Cell, Note]:
@@ -53,7 +63,7 @@ def number_notes(node: Node, with_letters: bool) -> dict[Cell, Note]:
 
 def chance_text(candidate: Candidate) -> str:
     if candidate.proved:
-        return "win" if candidate.chance else "x"
+        return "W" if candidate.chance else "L"
     return percent(candidate.chance).removesuffix("%")
 
 
@@ -64,4 +74,69 @@ def candidate_notes(candidates: Sequence[Candidate]) -> dict[Cell, Note]:
         emphasis = Emphasis.BEST if rank == 0 else Emphasis.FAIR if is_fair else Emphasis.POOR
         if candidate.cell:
             notes[candidate.cell] = Note(chance_text(candidate), emphasis=emphasis)
+    return notes
+
+
+def first_move_notes(state: GameState, rated: Mapping[Cell, Candidate]) -> dict[Cell, Note]:
+    """Under the swap, fair cells are lit, and those to be taken have the mover's tint."""
+    aim = 0.5 if is_opening(state) else max(each.chance for each in rated.values())
+    notes = {}
+    for cell, each in rated.items():
+        is_good = each.chance == 1 if each.proved else abs(each.chance - aim) <= _FAIR
+        plain = Emphasis.GHOST if each.chance > aim else Emphasis.FAINT
+        notes[cell] = Note(chance_text(each), state.to_move, Emphasis.BEST if is_good else plain)
+    return notes
+
+
+def winning_notes(cells: Iterable[Cell]) -> dict[Cell, Note]:
+    return dict.fromkeys(cells, Note("W", emphasis=Emphasis.BEST))
+
+
+def ghost_notes(state: GameState, line: Iterable[Choice]) -> dict[Cell, Note]:
+    notes = {}
+    for number, move in enumerate(line, 1):
+        if state.outcome:
+            break
+        if isinstance(move, Cell):
+            notes[move] = Note(str(number), state.to_move, Emphasis.GHOST)
+        state = state.play(move)
+    return notes
+
+
+def variation_notes(node: Node) -> dict[Cell, Note]:
+    """Letters, since numbers are chances and the moves of a line."""
+    moves = [child.action for child in node.children if isinstance(child.action, Cell)]
+    letters = zip(moves, "abcdefghijklmnopqrstuvwxyz") if len(node.children) > 1 else ()
+    return {move: Note(letter, node.state.to_move) for move, letter in letters}
+
+
+def count_notes(games: Mapping[Action, int]) -> dict[Cell, Note]:
+    """Each move's share of the games, in percent."""
+    total, most = sum(games.values()), max(games.values(), default=0)
+    return {
+        move: Note(
+            str(max(1, min(99, round(100 * count / total)))),
+            emphasis=Emphasis.BEST if count == most else Emphasis.POOR,
+        )
+        for move, count in games.items()
+        if isinstance(move, Cell)
+    }
+
+
+def mark_notes(marks: Mapping[Cell, "Mark"]) -> dict[Cell, Note]:
+    # A cell has no room for wide characters, which the comment can still explain.
+    return {
+        cell: Note(_SHAPES.get(shape.value) or "".join(map(_narrow, text))[:3])
+        for cell, (shape, text) in marks.items()
+    }
+
+
+def _narrow(character: str) -> str:
+    return character if cell_len(character) == 1 else "*"
+
+
+def mistake_notes(point: TurningPoint) -> dict[Cell, Note]:
+    notes = {point.better.cell: Note("!", emphasis=Emphasis.BEST)} if point.better.cell else {}
+    if isinstance(point.played, Cell):
+        notes[point.played] = Note("×", point.mover, Emphasis.GHOST)
     return notes

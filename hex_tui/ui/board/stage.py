@@ -22,13 +22,15 @@ def _height_at(panel: Widget, width: int) -> int:
 
 
 def _in_corner(panel: Widget, plan: Plan, bottom: int) -> Region | None:
+    largest = None
     for height in range(1, bottom):
         region = plan.corner(bottom, height)
         if region.width < _LEAST_CORNER_WIDTH:
-            return None
+            break
         if _height_at(panel, region.width) <= height:
             return region
-    return None
+        largest = region
+    return largest if largest and largest.height > 3 and panel.has_class("clipped") else None
 
 
 def _in_stack(panel: Widget, plan: Plan, top: int) -> Region:
@@ -67,6 +69,7 @@ class Stage(Widget):
     """Children stack beside the board in order, and one of `1fr` height takes what is left.
 
     The classes `corner` and `footer` ask for those places, and `too-small` shows when nothing fits.
+    A panel too long for the corner joins the stack, unless it may be `clipped`.
     """
 
     app = getters.app(DisplayApp)

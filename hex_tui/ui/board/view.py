@@ -169,7 +169,7 @@ class BoardView(BoardPicture, can_focus=True):
             self._to_confirm, sparkling = None, frozenset()
         self._notes = notes
         if self._to_confirm:
-            notes = {**notes, self._to_confirm: Note("?", state.to_move, Emphasis.GHOST)}
+            notes = {**notes, self._to_confirm: Note("ok", state.to_move, Emphasis.GHOST)}
         self.set_scene(Scene(state, self.cursor if self.is_open else None, notes, sparkling))
 
     def point_at(self, cell: Cell) -> None:

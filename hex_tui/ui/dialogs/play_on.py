@@ -2,9 +2,10 @@
 
 from textual.app import ComposeResult
 
-from hex_tui.play.options import default_name
-from hex_tui.records.tree import Record
-from hex_tui.storage.library import COPY_OF, SHELVED
+from hex_tui.engine import Seat
+from hex_tui.play.options import DEFAULT_LEVEL, computer, default_name
+from hex_tui.records.tree import HUMAN, Record
+from hex_tui.storage.library import COPY_OF, SHELVED, STUDY
 from hex_tui.ui.dialogs.base import Form
 from hex_tui.ui.dialogs.new_game import KINDS_OF_PLAYER
 from hex_tui.ui.widgets.fields import Choice, row
@@ -14,7 +15,11 @@ class PlayOnDialog(Form[Record]):
     def __init__(self, record: Record) -> None:
         super().__init__("Play on from here")
         self._record = record
-        self._kinds = [Choice(KINDS_OF_PLAYER, who) for who in record.controllers]
+        players, mover = list(record.controllers), record.current.state.seat_to_move
+        # A position that nobody has played from is usually meant for the computer.
+        if not any(record.names) and mover is not None:
+            players = [HUMAN if seat == mover else computer(DEFAULT_LEVEL) for seat in Seat]
+        self._kinds = [Choice(KINDS_OF_PLAYER, who) for who in players[: len(record.names)]]
 
     def body(self) -> ComposeResult:
         state = self._record.current.state
@@ -25,7 +30,7 @@ class PlayOnDialog(Form[Record]):
     def result(self) -> Record:
         record = self._record.copy()
         record.current.make_main_line()
-        for stale in ("RE", SHELVED, COPY_OF):
+        for stale in ("RE", SHELVED, COPY_OF, STUDY):
             record.root.extra.pop(stale, None)
         chosen = tuple(choice.chosen for choice in self._kinds)
         record.names = tuple(

@@ -21,7 +21,7 @@ from hex_tui.records.tree import Record
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.index import GameIndex, Order, Sort, parse_query
 from hex_tui.storage.index.positions import node_at
-from hex_tui.storage.library import Library, SavedGame
+from hex_tui.storage.library import STUDY, Library, SavedGame
 from hex_tui.storage.listings import OpenedGames
 from hex_tui.text import clean_name, sentence
 from hex_tui.ui.board_screen import BACK, HELP, WIDE
@@ -244,7 +244,8 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         await self.browser.settled()
         row = self.browser.row
         saved = self._library.saved_at(row.path) if row.has_own_file else None
-        if saved and not (self.record.current.state.outcome or self._position):
+        is_study = STUDY in self.record.root.extra
+        if saved and not (row.finished or is_study or self._position):
             self.post_message(ResumeGame(saved))
         else:
             await self.action_study()
@@ -254,7 +255,9 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         record = self.record.copy()
         if self._position:
             record.current = node_at(record.root.end().path(), self._position) or record.current
-        self.post_message(StudyGame(record))
+        row = self.browser.row
+        saved = self._library.saved_at(row.path) if row.has_own_file else None
+        self.post_message(StudyGame(record, path=saved.path if saved else None))
 
     async def action_export(self) -> None:
         await self.browser.settled()

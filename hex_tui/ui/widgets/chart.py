@@ -24,6 +24,7 @@ class ChanceChart(Widget):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
+        self.border_title = "Red's chances, estimated"
         self._chances: Sequence[float] = ()
         self._points: Collection[int] = ()
         self._current: int | None = None

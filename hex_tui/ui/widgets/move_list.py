@@ -1,6 +1,6 @@
 """The moves of a line, with the variations that leave it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -42,12 +42,14 @@ class MoveList(Widget):
         self._is_tree = is_tree
         self._line: list[Node] = []
         self._current = 0
-        self._marks: Mapping[Node, str] = {}
+        self._sign_of: Callable[[Node], str] | None = None
         self._rows: list[Row] = []
 
-    def show(self, line: list[Node], current: int, marks: Mapping[Node, str] | None = None) -> None:
+    def show(
+        self, line: list[Node], current: int, sign_of: Callable[[Node], str] | None = None
+    ) -> None:
         """`line` starts at the root, and `current` is an index into it."""
-        self._line, self._current, self._marks = line, current, marks or {}
+        self._line, self._current, self._sign_of = line, current, sign_of
         self.refresh()
 
     def _entry(self, at: int) -> Content:
@@ -55,7 +57,8 @@ class MoveList(Widget):
         is_counted = node.state.moves_played > self._line[at - 1].state.moves_played
         style = "$muted" if node.colour is None else text_style(node.colour)
         is_current = self._is_tree and at == self._current
-        mark = self._marks.get(node, "") + ('"' if self._is_tree and node.comment else "")
+        mark = self._sign_of(node) if self._sign_of else ""
+        mark += '"' if self._is_tree and node.comment else ""
         return Content.assemble(
             (f"{node.state.moves_played if is_counted else '':>3} ", "$muted"),
             (move_name(node), f"bold reverse {style}" if is_current else style),
@@ -89,8 +92,8 @@ class MoveList(Widget):
         jump = max(1, height // 2)
         ahead = height // 4 if self._current < len(self._line) - 1 else 0
         first = min(wanted, max(0, -(-(wanted + ahead - height + 1) // jump) * jump))
-        for first in range(first, wanted + 1):  # noqa: B020
-            self._rows = list(islice(self._rows_from(first, across), height))
+        for top in range(first, wanted + 1):
+            self._rows = list(islice(self._rows_from(top, across), height))
             if any(node is self._line[self._current] for row in self._rows for node, _ in row):
                 break
             if not self._current:

@@ -61,6 +61,8 @@ class Thinking:
         # The line that was last gone through as a whole, with hindsight.
         self.reviewed: dict[Node, Analysis] = {}
         self.points: dict[Node, TurningPoint] = {}
+        self.was_by_engine = False
+        self._reviewed_states: list[GameState] = []
 
     def analysis_of(self, node: Node) -> Analysis | None:
         return self._live.get(node.state) or self.reviewed.get(node)
@@ -141,15 +143,19 @@ class Thinking:
                 break
             analyses.append(analysis)
             progress(len(analyses))
+        self.was_by_engine = by_engine
         if len(analyses) < len(states):
             analyses = await self.pool.review(states, progress)
-        self.reviewed = dict(zip(line, analyses))
+        self.reviewed, self._reviewed_states = dict(zip(line, analyses)), states
         self.points = {line[point.index]: point for point in turning_points(states, analyses)}
         self._changed()
 
-    def forget(self, node: Node) -> None:
-        """For a node whose position has been edited."""
-        if node in self.reviewed:
+    def forget_what_changed(self) -> None:
+        """A review is void once one of its positions has been set up anew or deleted."""
+        if any(
+            node.state is not state or (node.parent and node not in node.parent.children)
+            for node, state in zip(self.reviewed, self._reviewed_states)
+        ):
             self.reviewed, self.points = {}, {}
 
     def close(self) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from hex_tui.ai.reports import Analysis, is_opening, percent
-from hex_tui.engine import GameState
+from hex_tui.engine import GameState, HexError
 from hex_tui.play.words import counted
 from hex_tui.records.markup import Judgement, judgement_of
 from hex_tui.records.tree import Action, Node, Record
-from hex_tui.text import clean_name
+from hex_tui.text import clean_name, printable
 from hex_tui.ui.themes import text_style
 
 if TYPE_CHECKING:
@@ -86,3 +87,18 @@ def proof(state: GameState, findings: "Findings") -> str:
     if len(wins) > _MOST_CELLS_NAMED:
         return f"{findings.winner.label} wins by {len(wins)} moves (proved)."
     return f"{findings.winner.label} wins by {', '.join(map(str, wins))} (proved)."
+
+
+def plain_lines(comment: str) -> str:
+    return "\n".join(map(printable, comment.strip().splitlines()))
+
+
+def menu_line(title: str, key: str) -> Content:
+    return Content.assemble((f"{key:>6}  ", "bold"), title)
+
+
+def checked_label(text: str) -> str:
+    label = printable(text).strip()
+    if not 0 < cell_len(label) <= 3:
+        raise HexError("a label is one to three characters")
+    return label

@@ -1,0 +1,60 @@
+"""`hex-tui study`: step through, edit and analyse a game or a position."""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+
+from hex_tui.cli import screen
+from hex_tui.cli.arguments import Parser, UsageError, complain, count
+from hex_tui.engine import new_game
+from hex_tui.play.options import parse_size
+from hex_tui.records.errors import RecordError
+from hex_tui.records.tree import Record
+from hex_tui.services import LocalServices
+from hex_tui.storage.files import data_folder
+from hex_tui.storage.sources import first_games, read_source
+
+
+def _engine_command(text: str | None) -> list[str] | None:
+    if text is None:
+        return None
+    from hex_tui.htp.client import BadEngineCommand, split_command
+
+    try:
+        return split_command(text)
+    except BadEngineCommand as error:
+        raise UsageError(str(error)) from None
+
+
+def parse(command: str, arguments: list[str]) -> argparse.Namespace:
+    parser, how_many = Parser(command), "*" if command == "study" else "+"
+    add = parser.add_argument
+    add("source", nargs=how_many, metavar="SOURCE", help="a file, a link, moves, or -")
+    add("--size", metavar="N", help="an empty board, or that of a move list; or 9x7")
+    add("--engine", metavar="'COMMAND ARGS'", help="analyse by kata-analyze or lz-analyze")
+    add("--threads", type=count, metavar="N", help="cores to think on (default: all)")
+    screen.add_ascii_flag(parser)
+    return parser.parse_args(arguments)
+
+
+def study(flags: argparse.Namespace, shows_best: bool) -> int:
+    size = None if flags.size is None else parse_size(flags.size)
+    empty, engine = Record.starting_at(new_game(size)), _engine_command(flags.engine)
+    games = first_games(read_source(flags.source, size) if flags.source else iter([empty]))
+    problems = [game for game in games if isinstance(game, RecordError)]
+    for problem in problems:
+        complain(problem)
+    if len(problems) == len(games):
+        return 1
+    screen.take_keyboard_back()
+    screen.require_terminal("; convert prints a game as text")
+    source = Path(flags.source[0]) if len(flags.source) == 1 else None
+    with closing(LocalServices(data_folder(), flags.threads, engine)) as services:
+        status = screen.run_screen(
+            services, flags.ascii, lambda app: app.open_games(games, source, shows_best)
+        )
+    return status or int(bool(problems))
+
+
+def run(arguments: list[str]) -> int:
+    return study(parse("study", arguments), shows_best=True)

@@ -1,0 +1,97 @@
+"""The coach's report on a game, beside the position of the chosen moment."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+
+from hex_tui.coach import GameReport, Moment
+from hex_tui.engine import Colour
+from hex_tui.records.tree import Node, Record
+from hex_tui.text import clean_name
+from hex_tui.ui.board import overlays
+from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.view import BoardView
+from hex_tui.ui.board_screen import HELP, VIEW_BINDINGS, BoardScreen
+from hex_tui.ui.themes import text_style
+from hex_tui.ui.widgets.chart import ChanceChart
+from hex_tui.ui.widgets.fields import Options
+from hex_tui.ui.widgets.panels import Panel
+
+_NEEDS = Needs(width=30, height=20, preferred_width=44)
+
+
+class ReportScreen(BoardScreen):
+    """Dismissed with an index into `line` to go to, an action of the study's, or None."""
+
+    AUTO_FOCUS = "Options"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "close('practise')", "Find a better move", tooltip="Find a better move"),
+        *VIEW_BINDINGS,
+        HELP,
+        Binding("escape,q,a", "close", "Study", tooltip="Study the game"),
+    ]
+
+    def __init__(
+        self, record: Record, line: list[Node], report: GameReport, can_practise: bool
+    ) -> None:
+        super().__init__(BoardView(line[-1].state), _NEEDS)
+        self.board.is_open = self.board.can_focus = False
+        self.record, self._line, self._report = record, line, report
+        self._can_practise = can_practise
+        self._players, self._chart = Panel("Accuracy", id="accuracy"), ChanceChart()
+        self._moments = Options(*map(self._title_of, report.moments), compact=True, classes="panel")
+        self._moments.border_title = "What decided it"
+        self._moments.display = bool(report.moments)
+        self._why = Panel(id="why")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._can_practise or parameters != ("practise",)
+
+    def panels(self) -> ComposeResult:
+        yield from (self._players, self._chart, self._moments, self._why, self.message_panel)
+
+    def _title_of(self, moment: Moment) -> Content:
+        point, name = moment.point, clean_name(self.record.name_of(moment.seat))
+        return Content(f"{moment.number:>3} {point.played!s:<4} -{point.loss:<4.0%} {name}")
+
+    def _accuracies(self) -> Content:
+        state, lines = self._line[-1].state, []
+        for colour in state.rules.colours:
+            seat = state.seat_of(colour)
+            accuracy = self._report.accuracy[seat]
+            style = f"bold {text_style(colour)}"
+            name = Content.styled(clean_name(self.record.name_of(seat)), style)
+            score = "no moves" if accuracy is None else f"{accuracy:.0%} accurate"
+            lines.append(Content.assemble(name.truncate(16, ellipsis=True, pad=True), f" {score}"))
+        return Content("\n").join(lines)
+
+    @on(OptionList.OptionHighlighted)
+    def redraw(self) -> None:
+        report, last = self._report, self._line[-1].state
+        chosen = report.moments[self._moments.highlighted or 0] if report.moments else None
+        self._players.show(self._accuracies())
+        self._chart.show(
+            report.chances[last.seat_of(Colour.RED)],
+            [moment.point.index for moment in report.moments],
+            chosen.point.index if chosen else None,
+        )
+        state = chosen.state if chosen else last
+        self.set_needs(_NEEDS, state)
+        self.board.show(state, overlays.mistake_notes(chosen.point) if chosen else {})
+        text = chosen.text if chosen else "No single move changed the outlook much."
+        caveat = f"\n{report.caveat}." if report.caveat else ""
+        self._why.show(Content.assemble(text, (caveat, "$muted")))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_close(self._report.moments[event.option_index].point.index)
+
+    def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
+        self.action_close(event.index)
+
+    def action_close(self, choice: int | str | None = None) -> None:
+        if self.is_active:
+            self.dismiss(choice)

@@ -1,0 +1,581 @@
+"""Steps through a record, edits it, and shows what analysis and the library know of it."""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.message import Message
+
+from hex_tui.ai.reports import Candidate
+from hex_tui.coach import cards_from, game_report
+from hex_tui.engine import Cell, Colour, GameOver, Move, Seat
+from hex_tui.play.bot import PlayerFailed
+from hex_tui.play.match import Refused
+from hex_tui.play.options import human_seats
+from hex_tui.play.words import counted, outcome_of
+from hex_tui.records.editor import Editor, GameInfo
+from hex_tui.records.markup import Judgement, Mark, Shape, marks_of
+from hex_tui.records.tree import Action, Node, Record, Special
+from hex_tui.text import clean_name, sentence
+from hex_tui.ui.board import overlays
+from hex_tui.ui.board.cell_styles import Note
+from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.view import BoardView
+from hex_tui.ui.board_screen import BoardScreen
+from hex_tui.ui.dialogs.base import Picker, Question
+from hex_tui.ui.navigation import FindGames, MistakesFound, OpenPasted, PlayGame
+from hex_tui.ui.screens.study import words
+from hex_tui.ui.screens.study.keys import EDITS, KEYS
+from hex_tui.ui.screens.study.report import ReportScreen
+from hex_tui.ui.screens.study.thinking import Thinking
+from hex_tui.ui.screens.study.tools import TOOLS, Tool, next_label
+from hex_tui.ui.widgets.chart import ChanceChart
+from hex_tui.ui.widgets.move_choices import MoveChoices
+from hex_tui.ui.widgets.move_list import MoveList
+from hex_tui.ui.widgets.panels import Panel
+
+if TYPE_CHECKING:
+    from hex_tui.ai.pool import Pool
+    from hex_tui.htp.client import OutsideEngine
+    from hex_tui.storage.index import GameIndex, NextMove
+    from hex_tui.storage.study_file import StudyFile
+
+_NEED_A_LIBRARY = {"toggle_explorer", "find_games", "add_to_library", "practise", "play_on"}
+_LONGEST_COMMENT_SHOWN = 600
+
+
+class StudyScreen(BoardScreen):
+    """Without a `file` and an `index`, as at a club, nothing is saved and it thinks only if asked.
+
+    `analyse` opens the report at once, and `shows_best` starts with candidates on the board.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = KEYS
+
+    @dataclass
+    class Moved(Message):
+        node: Node
+
+    def __init__(
+        self,
+        record: Record,
+        pool: "Pool",
+        analyse: bool = False,
+        *,
+        file: "StudyFile | None" = None,
+        index: "GameIndex | None" = None,
+        engine: "OutsideEngine | None" = None,
+        shows_best: bool = False,
+    ) -> None:
+        super().__init__(BoardView(record.current.state, takes_arrows=False), Needs())
+        self.record, self.editor, self.file, self._index = record, Editor(record), file, index
+        self.thinking = Thinking(pool, engine, self.redraw, self._say_engine_failed)
+        # The line being followed: stepping back and forward again stays on it.
+        self.line = record.current.end().path()
+        self._heading, self._chart = Panel(id="heading"), ChanceChart()
+        self._choices, self._moves = MoveChoices(), MoveList(is_tree=True)
+        self.message_panel.add_class("clipped")
+        self._shows_best, self._shows_numbers, self._shows_links = shows_best, False, False
+        self._explores, self._saved_revision = False, 0
+        self._explored: list[NextMove] | None = None
+        self._pointed: Action | None = None
+        self._tool: Tool | None = None
+        self._reviewing: list[Node] = []
+        # The action that waits for the review.
+        self._after_review = "report" if analyse else ""
+        self._message = " ".join(map(sentence, record.notes))
+
+    @property
+    def node(self) -> Node:
+        return self.record.current
+
+    def panels(self) -> ComposeResult:
+        yield from (self._heading, self._chart, self._choices, self.message_panel, self._moves)
+
+    def on_mount(self) -> None:
+        self._think()
+        if self._after_review or (self.file and len(self.line) > 2):
+            self._start_review(by_engine=bool(self._after_review))
+
+    def on_unmount(self) -> None:
+        self.thinking.close()
+        if self.file:
+            self.file.close()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "save_to_origin":
+            return bool(self.file and self.file.origin)
+        if action == "put_tool_down":
+            return self._tool is not None
+        if parameters == ("green",):
+            return Colour.GREEN in self.node.state.rules.colours
+        return self._index is not None or action not in _NEED_A_LIBRARY
+
+    def applies_now(self, action: str) -> bool:
+        if self._tool:
+            return action in ("choose", "put_tool_down", "change_mover", "undo", "edit", "app.help")
+        if action.startswith("next_point"):
+            return bool(self.thinking.points)
+        if action == "undo":
+            return self.editor.can_undo
+        return action not in ("choose", "change_mover")
+
+    # Showing the position
+
+    def redraw(self) -> None:
+        node, line, thinking = self.node, self.line, self.thinking
+        here, is_wide = line.index(node), self._shows_numbers or bool(node.state.rules.weights)
+        self.set_needs(Needs(wide_cells=is_wide), node.state)
+        self.board.is_open = not self.is_too_small
+        self.board.show(node.state, self._notes())
+        is_main = all(a.children[0] is b for a, b in pairwise(line[: here + 1]))
+        self._heading.show(words.heading(self.record, line, is_main))
+        chances = thinking.chances(line, line[-1].state.seat_of(Colour.RED))
+        self._chart.show(chances, [at for at, n in enumerate(line) if n in thinking.points], here)
+        self._show_choices()
+        self._moves.show(line, here, self._sign_of)
+        self.show_message()
+
+    def _sign_of(self, node: Node) -> str:
+        point = self.thinking.points.get(node.parent) if node.parent else None
+        return words.sign_of(node, point is not None and node in self.thinking.reviewed)
+
+    def _show_choices(self) -> None:
+        analysis, found = self.thinking.analysis_of(self.node), self._explored
+        if self._explores:
+            heading, rows = words.explorer_heading(found), words.explorer_rows(found or ())
+            self._choices.show("In my games", heading, rows)
+        elif analysis and not self.node.state.outcome:
+            title = "The engine's moves" if self.thinking.engine else "Best moves"
+            self._choices.show(title, analysis.verdict, words.candidate_rows(analysis))
+        else:
+            idle = "Game over" if self.node.state.outcome else "i: find the best moves"
+            self._choices.show("Best moves", "Thinking…" if self._thinks else idle, {})
+
+    def _candidates(self) -> tuple[Candidate, ...]:
+        analysis = self.thinking.analysis_of(self.node)
+        return analysis.candidates if analysis else ()
+
+    def _notes(self) -> dict[Cell, Note]:
+        node, state, thinking = self.node, self.node.state, self.thinking
+        notes = overlays.link_notes(state) if self._shows_links and not state.outcome else {}
+        if self._shows_numbers:
+            notes |= overlays.number_notes(node, self.app.needs_letters)
+        if pointed := next((c for c in self._candidates() if c.move == self._pointed), None):
+            return notes | overlays.ghost_notes(state, pointed.line or (pointed.move,))
+        notes |= overlays.variation_notes(node)
+        if self._shows_best and (point := thinking.points.get(node)):
+            notes |= overlays.mistake_notes(point)
+        if self._explores:
+            notes |= overlays.count_notes({move: games for move, games, _ in self._explored or ()})
+        elif self._shows_best and not self._tool:
+            if rated := thinking.first_moves.get(state):
+                notes |= overlays.first_move_notes(state, rated)
+            else:
+                notes |= overlays.candidate_notes(self._candidates())
+            if findings := thinking.findings.get(state):
+                notes |= overlays.winning_notes(findings.winning_moves)
+        return notes | overlays.mark_notes(marks_of(node))
+
+    def standing_message(self) -> Content | str:
+        state, thinking = self.node.state, self.thinking
+        if self._tool:
+            return self._tool.reminder
+        point, findings = thinking.points.get(self.node), thinking.findings.get(state)
+        shows_map = self._shows_best and not self._explores and state in thinking.first_moves
+        remarks = (
+            self.file.warning if self.file else "",
+            overlays.intrusion_warning(state) if self._shows_links else "",
+            words.proof(state, findings) if findings and self._shows_best else "",
+            outcome_of(self.record, state) if state.outcome else "",
+            point.summary if point else "",
+            words.first_moves_legend(state) if shows_map else "",
+        )
+        comment = words.plain_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN])
+        lines = (Content.styled(comment, "$foreground"), *map(Content, remarks))
+        return Content("\n").join(filter(None, lines))
+
+    # Moving about
+
+    def go(self, node: Node) -> None:
+        if node not in self.line:
+            self.line = node.end().path()
+        self.record.current, self._message = node, ""
+        self._pointed = self._explored = None
+        self.board.cursor = node.state.last_cell or self.board.cursor
+        self._think()
+        self.redraw()
+        self.post_message(self.Moved(node))
+
+    def on_move_list_selected(self, event: MoveList.Selected) -> None:
+        self.go(event.node)
+
+    def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
+        self.go(self.line[min(event.index, len(self.line) - 1)])
+
+    def on_move_choices_selected(self, event: MoveChoices.Selected) -> None:
+        with self.reporting_errors():
+            self.editor.play(event.move)
+            self._edited()
+
+    def on_move_choices_pointed(self, event: MoveChoices.Pointed) -> None:
+        self._point_at(event.move)
+
+    @on(BoardView.Pointed)
+    def _follow_cursor(self, event: BoardView.Pointed) -> None:
+        has_map = self.node.state in self.thinking.first_moves
+        is_marked = self._shows_best and not (self._tool or self._explores or has_map)
+        self._point_at(event.cell if is_marked else None)
+
+    def _point_at(self, move: Action | None) -> None:
+        move = move if any(each.move == move for each in self._candidates()) else None
+        if move != self._pointed:
+            self._pointed = move
+            self.board.show(self.node.state, self._notes())
+
+    def action_next_candidate(self) -> None:
+        moves: list[Action | None] = [None, *(each.move for each in self._candidates())]
+        at = moves.index(self._pointed) if self._pointed in moves else 0
+        move = moves[(at + 1) % len(moves)]
+        if isinstance(move, Cell):
+            self.board.cursor = move
+        self._point_at(move)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_step(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_step(1)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.post_message(OpenPasted(event.text))
+
+    def action_step(self, moves: int) -> None:
+        self.go(self.line[max(0, min(len(self.line) - 1, self.line.index(self.node) + moves))])
+
+    def action_switch(self, direction: int) -> None:
+        """Take the neighbouring branch: of the next move if it has several, else the last fork."""
+        upcoming = self.line[: self.line.index(self.node) + 2]
+        for node in [self.node, upcoming[-1], *reversed(upcoming)]:
+            siblings = node.parent.children if node.parent else []
+            if len(siblings) > 1:
+                self.go(siblings[(siblings.index(node) + direction) % len(siblings)])
+                return
+        raise Refused("there are no variations here; place a stone to try one")
+
+    def action_main_line(self) -> None:
+        self.line = self.record.root.end().path()
+        on_main_line = set(self.line)
+        self.go(next(node for node in reversed(self.node.path()) if node in on_main_line))
+
+    def action_next_point(self, direction: int) -> None:
+        here, points = self.line.index(self.node), list(self.thinking.points.items())[::direction]
+        if not points:
+            raise Refused("no turning points are known; press a to analyse the game")
+        later = (node for node, point in points if (point.index - here) * direction > 0)
+        self.go(next(later, points[0][0]))
+
+    def action_toggle_numbers(self) -> None:
+        self._shows_numbers = not self._shows_numbers
+        self.redraw()
+
+    def action_toggle_links(self) -> None:
+        self._shows_links = not self._shows_links
+        self.redraw()
+
+    # Editing
+
+    def _edited(self) -> None:
+        """After any use of the editor, which may have changed nothing but the position."""
+        if self.editor.revision != self._saved_revision:
+            self._saved_revision, self.line = self.editor.revision, self.node.end().path()
+            self.thinking.forget_what_changed()
+            if self.file:
+                self.file.save()
+            self.refresh_bindings()
+        cursor = self.board.cursor
+        self.go(self.node)
+        if self._tool:
+            self.board.point_at(cursor)
+
+    def play(self, move: Move) -> None:
+        places = self._tool.places if self._tool else None
+        if places is None or not isinstance(move, Cell):
+            self.editor.play(move)
+        elif isinstance(places, Colour):
+            self.editor.toggle_stone(move, places)
+        elif places is not Shape.LABEL:
+            self.editor.toggle_mark(move, Mark(places))
+        elif move in marks_of(self.node):
+            self.editor.toggle_mark(move, None)
+        else:
+            self._ask_for_label(move)
+        self._edited()
+
+    def _ask_for_label(self, cell: Cell) -> None:
+        from hex_tui.ui.dialogs.text_prompt import TextPrompt
+
+        def label(text: str | None) -> None:
+            if text:
+                self.editor.toggle_mark(cell, Mark(Shape.LABEL, text))
+                self._edited()
+
+        prompt = TextPrompt(f"Label for {cell}", "", words.checked_label, next_label(self.node))
+        self.app.push_screen(prompt, label)
+
+    def action_edit(self) -> None:
+        available = {each.binding.action for each in self.active_bindings.values()}
+        offered = [each for each in EDITS if each.action in available]
+        items = [words.menu_line(each.tooltip, self.app.get_key_display(each)) for each in offered]
+
+        async def chosen(at: int | None) -> None:
+            if at is not None:
+                await self.run_action([*(b.action for b in offered), "app.command_palette"][at])
+
+        items.append(words.menu_line("All commands", "ctrl+p"))
+        self.app.push_screen(Picker("Edit", items), chosen)
+
+    def action_pick_up(self, name: str) -> None:
+        self._tool = None if self._tool is TOOLS[name] else TOOLS[name]
+        self.refresh_bindings()
+        self.go(self.node)
+
+    def action_put_tool_down(self) -> None:
+        self._tool = None
+        self.refresh_bindings()
+        self.go(self.node)
+
+    def action_undo(self) -> None:
+        self.editor.undo()
+        self._edited()
+
+    def action_redo(self) -> None:
+        self.editor.redo()
+        self._edited()
+
+    def action_pass(self) -> None:
+        self.editor.play(Special.PASS)
+        self._edited()
+
+    def action_delete(self) -> None:
+        gone = sum(1 for _ in self.node.walk())
+        self.editor.delete()
+        self._edited()
+        self.say(f"Deleted {counted(gone, 'move')}; u brings back what went.")
+
+    def action_promote(self) -> None:
+        self.editor.promote()
+        self._edited()
+
+    def action_judge(self, name: str) -> None:
+        self.editor.toggle_judgement(Judgement[name])
+        self._edited()
+
+    def action_change_mover(self) -> None:
+        self.editor.change_mover()
+        self._edited()
+
+    def action_clear_board(self) -> None:
+        self.editor.clear_board()
+        self._edited()
+
+    def action_comment(self) -> None:
+        from hex_tui.ui.dialogs.comment import CommentDialog
+
+        def written(text: str | None) -> None:
+            if text is not None:
+                self.editor.set_comment(text)
+                self._edited()
+
+        title = f"Comment on move {self.node.state.moves_played}"
+        self.app.push_screen(CommentDialog(title, self.node.comment), written)
+
+    def action_game_info(self) -> None:
+        from hex_tui.ui.dialogs.game_info import GameInfoDialog
+
+        def filled_in(info: GameInfo | None) -> None:
+            with self.reporting_errors():
+                self.editor.set_info(info or self.editor.info)
+                self._edited()
+
+        end = self.record.root.end().state
+        self.app.push_screen(GameInfoDialog(self.editor.info, end), filled_in)
+
+    # Analysis
+
+    @property
+    def _thinks(self) -> bool:
+        is_wanted = self._shows_best or self.file is not None
+        return is_wanted and not (self._tool or self.node.state.outcome)
+
+    def _say_engine_failed(self, failure: PlayerFailed) -> None:
+        self.app.call_later(self.app.show_notice, "Our analysis takes over", sentence(failure))
+
+    @work(group="position", exclusive=True)
+    async def _think(self) -> None:
+        state = self.node.state
+        with self.reporting_errors():
+            if self._explores and self._index:
+                self._explored = await asyncio.to_thread(self._index.explore, state)
+                self.redraw()
+            elif self._thinks:
+                await self.thinking.analyse(state)
+
+    def action_toggle_best(self) -> None:
+        self._shows_best, self._explores = self._explores or not self._shows_best, False
+        self.go(self.node)
+
+    def action_solve(self) -> None:
+        if not self.thinking.can_solve(self.node.state):
+            raise Refused("the solver needs unfinished standard Hex, with the swap decided")
+        self._shows_best, self._explores, self._tool = True, False, None
+        self.go(self.node)
+        self.say("Solving…")
+        self._solve()
+
+    @work(group="position", exclusive=True)
+    async def _solve(self) -> None:
+        with self.reporting_errors():
+            await self.thinking.solve(self.node.state)
+            self.say("")
+
+    def _start_review(self, by_engine: bool) -> None:
+        self._reviewing = self.line[-1].played_line()
+        self._review(self._reviewing, by_engine)
+
+    @work(group="game", exclusive=True)
+    async def _review(self, line: list[Node], by_engine: bool) -> None:
+        def progress(done: int) -> None:
+            if self._after_review:
+                self.say(f"Analysing position {done} of {len(line)}…")
+
+        progress(0)
+        if by_engine and self.thinking.engine:
+            # It can do one thing at a time.
+            self.workers.cancel_group(self, "position")
+        try:
+            await self.thinking.review(line, progress, by_engine)
+        except PlayerFailed as failure:
+            self.say(sentence(f"the analysis stopped: {failure}"))
+        else:
+            self.thinking.forget_what_changed()
+            self.refresh_bindings()
+            if self._after_review and self.is_active:
+                self.call_later(self.run_action, self._after_review)
+            if self._after_review:
+                self.say("")
+        self._reviewing, self._after_review = [], ""
+
+    def _is_reviewed(self, action: str) -> bool:
+        """If not, the action runs again once it is."""
+        line, by_engine = self.line[-1].played_line(), self.thinking.engine is not None
+        if len(line) < 2:
+            raise Refused("there are no moves to analyse")
+        if list(self.thinking.reviewed) == line and (self.thinking.was_by_engine or not by_engine):
+            return True
+        self._after_review = action
+        self.say("Analysing the game…")
+        if self._reviewing != line or by_engine:
+            self._start_review(by_engine)
+        return False
+
+    def action_report(self) -> None:
+        if not self._is_reviewed("report"):
+            return
+        line, analyses = list(self.thinking.reviewed), list(self.thinking.reviewed.values())
+        report = game_report([node.state for node in line], analyses)
+        if len(people := human_seats(self.record)) < len(self.record.names):
+            for seat in people:
+                self._hand_over_mistakes(seat, to_practise=False)
+
+        async def closed(choice: int | str | None) -> None:
+            if isinstance(choice, int):
+                self.go(line[choice])
+            elif choice:
+                await self.run_action(choice)
+
+        can_practise = self.check_action("practise", ())
+        self.app.push_screen(ReportScreen(self.record, line, report, can_practise), closed)
+
+    def _hand_over_mistakes(self, seat: Seat, to_practise: bool = True) -> None:
+        reviewed, names = self.thinking.reviewed, map(self.record.name_of, self.node.state.seating)
+        game = f"{' v '.join(map(clean_name, names))} {clean_name(self.record.date)}".strip()
+        cards = cards_from([n.state for n in reviewed], list(reviewed.values()), seat, game)
+        if cards:
+            self.post_message(MistakesFound(cards, to_practise))
+        elif to_practise:
+            self.say(f"{clean_name(self.record.name_of(seat))} made no clear mistake to practise.")
+
+    def action_practise(self) -> None:
+        if not self._is_reviewed("practise"):
+            return
+        seats = sorted(human_seats(self.record) or self.node.state.seating)
+
+        def chosen(at: int | None) -> None:
+            if at is not None:
+                self._hand_over_mistakes(seats[at])
+
+        if len(seats) == 1:
+            chosen(0)
+        else:
+            names = [Content(clean_name(self.record.name_of(seat))) for seat in seats]
+            self.app.push_screen(Picker("Whose mistakes?", names), chosen)
+
+    # The library, and leaving
+
+    def action_toggle_explorer(self) -> None:
+        self._explores = not self._explores
+        if self._explores:
+            self._refresh_index()
+        self.go(self.node)
+
+    @work(group="library")
+    async def _refresh_index(self) -> None:
+        assert self._index
+        with self.reporting_errors():
+            has_changed = await asyncio.to_thread(self._index.refresh)
+            if has_changed and self._explores:
+                self._think()
+
+    def action_find_games(self) -> None:
+        self.post_message(FindGames(self.node.state))
+
+    async def action_add_to_library(self) -> None:
+        assert self._index and self.file
+        is_new = self.file.path is None
+        if is_new:
+            is_new = bool((await asyncio.to_thread(self._index.add, [self.record.copy()])).new)
+        self.say("Added to My games." if is_new else "This is in My games already.")
+
+    def action_save_to_origin(self) -> None:
+        assert self.file and self.file.origin
+        self.file.origin.save(self.record)
+        self.say(f"Saved to {clean_name(self.file.origin.path.name)}.")
+
+    def action_play_on(self) -> None:
+        from hex_tui.ui.dialogs.play_on import PlayOnDialog
+
+        if self.node.state.outcome:
+            raise GameOver("the game is over here; step back first")
+
+        def play(record: Record | None) -> None:
+            if record:
+                self.post_message(PlayGame(record, news="Playing on, as a new game."))
+
+        self.app.push_screen(PlayOnDialog(self.record), play)
+
+    async def action_leave(self) -> None:
+        async def answered(agreed: bool | None) -> None:
+            if agreed:
+                await self.run_action("app.close_screen")
+
+        if self.file and self.file.warning and self.editor.revision:
+            text = "Your work could not be saved. If you stay, s saves a copy elsewhere."
+            self.app.push_screen(Question("Leave the study?", text, "Leave", "Stay"), answered)
+        else:
+            await answered(True)
