@@ -43,8 +43,27 @@ def _line(first: Cell, last: Cell) -> list[Cell]:
     ]
 
 
+def _area(corners: list[Cell]) -> Iterator[Cell]:
+    """A polygon's border, and the cells that have an odd number of its sides to their left."""
+    crossings: dict[int, list[int]] = {}
+    for first, last in zip(corners, corners[1:] + corners[:1]):
+        side = _line(first, last)
+        yield from side
+        # Without its lowest cell, so that a corner between two sides counts once.
+        for column, row in sorted(side, key=lambda cell: cell.row)[:-1]:
+            if first.row != last.row:
+                crossings.setdefault(row, []).append(column)
+    for row, columns in crossings.items():
+        columns.sort()
+        for left, right in zip(columns[::2], columns[1::2]):
+            yield from (Cell(column, row) for column in range(left, right))
+
+
 def _cells(text: str) -> Iterator[Cell]:
-    """`a1`, `a1--a4`, `line(a1,a4)`, or several in brackets."""
+    """`a1`, `a1--a4`, `line(a1,a4)`, `area(a1,a3,c1)`, or several in brackets."""
+    if text.startswith("area("):
+        yield from _area([Cell.parse(name.strip()) for name in text[5:].rstrip(")").split(",")])
+        return
     if text.startswith("line("):
         text = re.sub(r"\s", "", text[4:]).replace(",", "--")
     for part in text.strip("()").replace(",", " ").split():

@@ -24,9 +24,11 @@ _STARTS = (
     r"\A\s*+#(?=[0-9]\w*+(?:,\S*+)?\s*+\Z)",
     rf"^[ \t]*+(?={_BOARD}(?:{_FLAG}++,|,(?:[a-z][0-9]++)?(?::[sprf])|,(?:[a-z][0-9]++){{2}}))",
 )
-_LINK = re.compile(
-    rf"(?:{'|'.join(_STARTS)})((?:(?!https?:)[^\s<>\"')\]|#])*+)", re.IGNORECASE | re.MULTILINE
-)
+_FRAGMENT = r"((?:(?!https?:)[^\s<>\"')\]|#])*+)"
+_LINK = re.compile(rf"(?:{'|'.join(_STARTS)}){_FRAGMENT}", re.IGNORECASE | re.MULTILINE)
+# Among links, a line such as "9,e5" is one too.
+_SHORT_START = rf"^[ \t]*+(?={_BOARD},(?:[a-z][0-9]\S*+)?[ \t]*+$)"
+_ANY_LINK = re.compile(rf"(?:{'|'.join(_STARTS)}|{_SHORT_START}){_FRAGMENT}", _LINK.flags)
 _SIZE = re.compile(rf"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{_FLAG}*+", re.IGNORECASE)
 _MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]|swap", re.IGNORECASE)
 _SPECIALS: dict[str, Action] = {
@@ -47,7 +49,7 @@ def has_link(text: str) -> bool:
 
 def read_links(text: str) -> Iterator[Record | RecordError]:
     places = Places(text)
-    for link in _LINK.finditer(text):
+    for link in _ANY_LINK.finditer(text):
         try:
             yield _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
         except HexError as error:

@@ -15,6 +15,7 @@ from hex_tui.text import printable
 
 _HEADER = re.compile(r"(size|variant|seed|swap|first|red|blue|green)\s*[:=]\s*(.*)", re.IGNORECASE)
 _SIZE_PREFIX = re.compile(r"(?:size\s+(\d+(?:x\d+)?)|(\d+x\d+))\b[:,]?", re.IGNORECASE)
+_LABEL = re.compile(r"(?:moves|move list)\s*+[:=]\s*+", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\s,;:\"'`*\[\]]+|(?<![\w-])\d++\s*+[.):](?!\d)|(?<=\d)[-.]|\.\.\.")
 _FIRST_NUMBER = re.compile(r"\W*+([0-9]{1,6})(?:\s*+[.):,;]|\s)")
 _SECOND_NUMBER = re.compile(r"(?<!\w)2\b")
@@ -45,7 +46,7 @@ def _is_spelt_out(words: list[str]) -> bool:
 
 
 def looks_like_moves(text: str) -> bool:
-    first = text.strip()[:200]
+    first = _LABEL.sub("", text.strip()[:200])
     opening = next((word for word in _words(first) if word not in COLOURS), "")
     return bool(_HEADER.match(first) or _SIZE_PREFIX.match(first) or is_move(opening))
 
@@ -174,6 +175,8 @@ class _Splitter:
             return
         if prefix:
             self.game.headers["size"], line = prefix[1] or prefix[2], line[prefix.end() :]
+        if label := _LABEL.match(line):
+            line = line[label.end() :]
         words = _words(line)
         if line.startswith(_HEADING):
             self.gap.has_heading = True

@@ -88,6 +88,11 @@ CASES = {
         '<hexboard size="4x4" contents="R line(a3,c1) B a4--b4 x:(d1 d2) E b2"/>',
         "c1 a3 / d1 d2 a4 b4 / red",
     ),
+    "wiki, area": (
+        '<hexboard size="5x5" contents="R area(a1, a4, d1) B area(d4,d5,e5,e4)"/>',
+        "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4 / d4 e4 d5 e5 / red",
+    ),
+    "labelled list": ("Ann v Bo\nMove list: 1.e2 2.swap 3.f6", "f6 / b5 / blue"),
     "archive": (json.dumps([archive(winner="red", outcome="time")]), "f6 / b5 / red won"),
 }
 
@@ -100,6 +105,7 @@ def test_each_kind(text, expected):
 
 MANY = {
     "fragments": ("#5,a1\n\n#7c1\n  #9,b2 and #9,c3", ["a1", "", "b2", "c3"]),
+    "short fragments among others": ("7,d4c5\n9,e5\n9,\n#5,a1", ["d4", "e5", "", "a1"]),
     "links": (
         "hexworld.org/board/#5,a1,https://trmph.com/hex/board#9,b2\n#5,c3",
         ["a1", "b2", "c3"],
