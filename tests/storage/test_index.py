@@ -91,6 +91,13 @@ def test_searching(index, text, expected):
     assert index.count(parse_query(text)) == len(expected)
 
 
+def test_a_bare_number_is_a_size_or_a_word_of_a_name(index):
+    drop(index, "a.sgf", "(;GM[11]SZ[7]PB[Cy])(;GM[11]PB[Bot 7])(;GM[11]PB[Bot 77])")
+    assert reds(index, "7") == ["Cy", "Bot 7"]
+    assert reds(index, "bot 7") == ["Bot 7"]
+    assert reds(index, "7x7") == reds(index, "size:7") == ["Cy"]
+
+
 @given(st.text() | st.text('won:lsize19 20x-."\0', max_size=20))
 def test_any_text_is_a_search(index, text):
     assert index.count(parse_query(text)) == 0

@@ -56,6 +56,27 @@ async def test_searching(home, index, capabilities):
         await shows(player, "Annika", "Ann", "STRAUSS", "Zoë")
 
 
+async def test_searching_by_mouse_alone(home, index):
+    async def click_in_caption(text):
+        await player.see(text)
+        x, top = player.screen.browser.caption.region.offset
+        y = next(y for y in range(top, len(player.lines)) if text in player.lines[y][x:])
+        await player.click(player.lines[y].index(text, x), y)
+
+    async with library(home) as player:
+        await player.see("Annika wins")
+        await click_in_caption("Bo")
+        await shows(player, "Annika", "Ann")
+        await click_in_caption("13×13")
+        await shows(player, "Annika")
+        await player.click_text("clear")
+        await shows(player, "Annika", "Ann", "STRAUSS", "Zoë")
+        await click_in_caption("2026")
+        await shows(player, "Annika", "Ann")
+        await click_in_caption("wins")
+        await shows(player, "Annika")
+
+
 async def test_keys_typed_ahead_open_the_game_that_was_searched_for(index):
     async with game() as player:
         await player.type("g/zoë\r\r")

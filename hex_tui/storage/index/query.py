@@ -27,6 +27,8 @@ class Query:
     finished: bool | None = None
     # Columns and rows.
     size: tuple[int, int] | None = None
+    # Each is the size of a square board, or else a word of a name, as in "Player 2".
+    numbers: tuple[int, ...] = ()
     # A year, month or day, as 2026-11. Both are included.
     since: str = ""
     until: str = ""
@@ -57,6 +59,10 @@ class Query:
             require("winner NOT NULL" if self.finished else "winner IS NULL")
         if self.size:
             require("columns = ? AND rows = ?", *self.size)
+        for number in self.numbers:
+            is_word = "instr(replace(folded, char(10), ' '), ?)"
+            either = f"(columns = ? AND rows = ? OR instr(folded, ?) AND {is_word})"
+            require(either, number, number, str(number), f" {number} ")
         if self.since or self.until:
             require("date BETWEEN ? AND ?", self.since or "0", self.until + _END_OF_PERIOD)
         if self.variant:

@@ -16,22 +16,27 @@ _PERIOD = re.compile(rf"({_DAY})?(\.\.)?({_DAY})?")
 _COLOURS = {colour.name.lower(): colour for colour in Colour}
 
 
+def quoted(name: str) -> str:
+    """The word that searches for a name, or for its longest part without a quotation mark."""
+    return '"' + max(name.split('"'), key=len) + '"'
+
+
 def parse_query(text: str) -> Query:
     """Any text is a query: a word with no other meaning, or in quotes, is part of a name."""
     query = Query()
     words = [word for word in _WORD.finditer(text.lower()) if word[2] or word[3]]
     for word in words[:_MOST_WORDS]:
-        key, quoted, plain = word.groups("")
+        key, in_quotes, plain = word.groups("")
         if key == "won" and plain in _COLOURS:
             query = replace(query, winner=_COLOURS[plain])
         elif key == "lost" and plain in ("red", "blue"):
             query = replace(query, winner=_COLOURS[plain].rival)
         elif key == "won":
-            query = replace(query, won=quoted or plain)
+            query = replace(query, won=in_quotes or plain)
         elif key == "lost":
-            query = replace(query, lost=quoted or plain)
+            query = replace(query, lost=in_quotes or plain)
         else:
-            name = quoted or plain
+            name = in_quotes or plain
             query = _narrowed(query, key, plain) or replace(query, names=(*query.names, name))
     return query
 
@@ -44,6 +49,8 @@ def _narrowed(query: Query, key: str, word: str) -> Query | None:
     if word in ("finished", "unfinished"):
         return replace(query, finished=word == "finished")
     if (size := _SIZE.fullmatch(word)) and MIN_SIZE <= int(size[1]) <= MAX_SIZE:
+        if word.isdigit() and not key:
+            return replace(query, numbers=(*query.numbers, int(word)))
         return replace(query, size=(int(size[1]), int(size[2] or size[1])))
     if (period := _PERIOD.fullmatch(word)) and (period[1] or period[3]):
         since, dots, until = period.groups("")

@@ -24,7 +24,7 @@ from hex_tui.storage.index.positions import node_at
 from hex_tui.storage.library import STUDY, Library, SavedGame
 from hex_tui.storage.listings import OpenedGames
 from hex_tui.text import clean_name, sentence
-from hex_tui.ui.board_screen import BACK, HELP, WIDE
+from hex_tui.ui.board_screen import BACK, HELP, ROOMY, WIDE
 from hex_tui.ui.dialogs.base import Question
 from hex_tui.ui.display import DisplayApp
 from hex_tui.ui.navigation import OpenPasted, ResumeGame, StudyGame
@@ -52,6 +52,7 @@ class SearchBox(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,down", "app.focus_next", "Choose"),
         Binding("escape", "give_up", "Clear"),
+        Binding("f1", "app.help", "Help"),
     ]
 
     def action_give_up(self) -> None:
@@ -75,7 +76,7 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         Binding("a", "add", "Add", tooltip="Add this game to My games"),
         Binding("A", "add_all", "Add all", tooltip="Add all of these to My games"),
         Binding("s,e", "export", "Export", tooltip="Save a copy as SGF"),
-        Binding("w", "link", show=False, tooltip="Copy the HexWorld link"),
+        Binding("w", "link", "Link", tooltip="Copy the HexWorld link"),
         Binding("d,delete", "delete", "Delete", tooltip="Delete this game"),
         Binding("g", "app.back", show=False),
         HELP,
@@ -96,7 +97,9 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         self._index = GameIndex(self._library.folder, lambda: self.post_message(self.Emptied()))
         self._opened = OpenedGames([game for game in games if not isinstance(game, SavedGame)])
         self._position, self._order = position, Order()
-        self.browser = GameBrowser(self._index if self._is_library else self._opened)
+        self.browser = GameBrowser(
+            self._index if self._is_library else self._opened, self._is_library
+        )
         self._box = SearchBox(placeholder="Search", max_length=200, compact=True)
         self._count, self._message = Panel(id="count"), Panel(id="message")
         self._refreshing: asyncio.Task[None] | None = None
@@ -108,6 +111,8 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         return self.browser.record
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "search" and self._box.has_focus:
+            return False
         if action == "any_position":
             return self._position is not None
         return action not in (_FOR_A_FILE if self._is_library else _FOR_THE_LIBRARY)
@@ -125,7 +130,8 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         yield KeyFooter()
 
     def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE[0] and self.size.height >= WIDE[1], "-wide")
+        for name, (width, height) in (("-wide", WIDE), ("-roomy", ROOMY)):
+            self.set_class(self.size.width >= width and self.size.height >= height, name)
 
     async def on_screen_resume(self) -> None:
         if self._is_library:
@@ -186,6 +192,8 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         if self._position:
             narrowed = Content.styled("with this position ×", "$accent")
             count = Content("  ").join([clickable(narrowed, "screen.any_position"), count])
+        if self._box.value:
+            count = Content("  ").join([clickable("clear ×", "screen.clear_search"), count])
         self._count.show(count)
         table.say_when_empty("No game matches." if self._box.value or self._position else _EMPTY)
         standing = _SEARCH_WORDS if self._box.has_focus else self._standing
@@ -233,6 +241,14 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
 
     def action_search(self) -> None:
         self.set_focus(self._box)
+
+    def action_narrow(self, link: int) -> None:
+        term = self.browser.caption.terms[link]
+        if term not in self._box.value:
+            self._box.value = f"{self._box.value} {term}".strip()
+
+    def action_clear_search(self) -> None:
+        self._box.clear()
 
     def action_any_position(self) -> None:
         self._position = None

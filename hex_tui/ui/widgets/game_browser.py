@@ -6,50 +6,25 @@ from dataclasses import dataclass
 from textual import getters
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.geometry import Size, clamp
 from textual.message import Message
 
-from hex_tui.engine import Ending, HexError, new_game
-from hex_tui.play import words
+from hex_tui.engine import HexError, new_game
 from hex_tui.records.errors import RecordError
-from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.tree import Record
 from hex_tui.storage.index import Order, Query, Row
 from hex_tui.storage.listings import Listing
-from hex_tui.text import clean_name, sentence
+from hex_tui.text import sentence
 from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.display import DisplayApp
-from hex_tui.ui.themes import text_style
+from hex_tui.ui.widgets.game_caption import GameCaption
 from hex_tui.ui.widgets.library_table import LibraryTable
-from hex_tui.ui.widgets.panels import Panel
 
 # Rows fetched beyond those in sight, so that scrolling seldom meets a blank line.
 _MARGIN = 100
 _NARROWEST_TABLE, _FULL_TABLE, _WIDEST_TABLE = 37, 66, 100
 # The least that a picture needs. Only in colour can it shrink to a thumbnail.
 _THUMBNAIL, _LETTERS = Size(22, 14), Size(43, 18)
-
-
-def _caption(record: Record) -> Content:
-    end = record.root.end().state
-    lines = [
-        Content.assemble(
-            (f"{colour.label:<5} ", text_style(colour)),
-            (clean_name(record.name_of(end.seat_of(colour))), "bold"),
-        )
-        for colour in end.rules.colours
-    ]
-    variant, event = end.rules.variant, unescape(record.root.extra.get("EV", [""])[0])
-    facts = ["" if variant.is_classic else variant.title, words.board_size(end.board)]
-    facts.append(words.counted(end.moves_played, "move") if end.outcome else "")
-    facts += [clean_name(record.date), clean_name(event)]
-    result = words.outcome_of(record, end)
-    if end.outcome and end.outcome.reason is Ending.UNSTATED:
-        result = f"{result.rpartition(':')[0]}."
-    lines.append(Content(result))
-    lines.append(Content.styled(" · ".join(filter(None, facts)), "$muted"))
-    return Content("\n").join(lines)
 
 
 class GameBrowser(Horizontal):
@@ -64,10 +39,10 @@ class GameBrowser(Horizontal):
     class Failed(Message):
         error: HexError
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: Listing, is_searchable: bool) -> None:
         super().__init__()
         self.listing, self.table = listing, LibraryTable()
-        self._picture, self._words = BoardPreview(new_game()), Panel(id="about")
+        self._picture, self.caption = BoardPreview(new_game()), GameCaption(is_searchable)
         self._ids: list[int] = []
         # The search that is due, and whether the cursor stays with its game.
         self._due: tuple[Query, Order, bool] | None = None
@@ -78,20 +53,21 @@ class GameBrowser(Horizontal):
         yield self.table
         with Vertical(id="chosen"):
             yield self._picture
-            yield self._words
-
-    def on_mount(self) -> None:
-        self._picture.visible = False
+            yield self.caption
 
     def on_unmount(self) -> None:
         if self._job:
             self._job.cancel()
 
     def on_resize(self) -> None:
-        width, height = self.size
-        picture = _THUMBNAIL if self.app.capabilities.can_fill else _LETTERS
+        (width, height), board, picture = self.size, self._picture.scene.state.board, _LETTERS
+        if self.app.capabilities.can_fill:
+            # A large board takes its room from the table.
+            needed = min(board.columns + board.rows // 2 + 3, width - _NARROWEST_TABLE)
+            picture = _THUMBNAIL.with_width(max(_THUMBNAIL.width, needed))
         table = min(clamp(width * 45 // 100, _FULL_TABLE, _WIDEST_TABLE), width - picture.width)
         has_picture = table >= _NARROWEST_TABLE and height >= picture.height
+        self.set_class(width - table < _LETTERS.width, "-thumbnail")
         self.query_one("#chosen").display = has_picture
         self.table.styles.width = table if has_picture else width
 
@@ -173,9 +149,10 @@ class GameBrowser(Horizontal):
         except RecordError as error:
             game = error
         self._chosen = (row, game) if row and game else None
-        self._picture.visible = isinstance(game, Record)
-        if isinstance(game, Record):
+        if row and isinstance(game, Record):
             self._picture.show(game.root.end().state)
-            self._words.show(_caption(game))
+            self.caption.describe(row, game)
         else:
-            self._words.show(sentence(game) if game else "")
+            self._picture.show(new_game())
+            self.caption.show(sentence(game) if game else " ")
+        self.on_resize()

@@ -17,7 +17,7 @@ from hex_tui.storage.index import Order, Row, Sort
 
 _FIXED_WIDTHS = {Sort.DATE: 10, Sort.SIZE: 6, Sort.MOVES: 6}
 # As the table narrows, these go in turn, so that the names stay readable.
-_DISPENSABLE = (Sort.MOVES, Sort.DATE, Sort.SIZE)
+_DISPENSABLE = (Sort.MOVES, Sort.SIZE, Sort.DATE)
 _NARROWEST_NAME, _WIDEST_NAME = 11, 26
 
 
