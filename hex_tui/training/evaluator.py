@@ -1,4 +1,4 @@
-"""Evaluation for self-play. With AVX2 or AVX-512 VNNI, the trunk multiplies bytes."""
+"""Evaluation for self-play. On a processor with AVX2 or VNNI, the trunk multiplies bytes."""
 
 from functools import cache
 from typing import Any
@@ -172,16 +172,17 @@ def _byte_weights(model: Model, size: int) -> tuple[Any, ...]:
 class Evaluator:
     def __init__(self, model: Model, size: int) -> None:
         self._model = model
-        self._weights = _byte_weights(model, size) if HAS_BYTE_PRODUCTS else None
+        in_bytes = model.device.own_kernels and HAS_BYTE_PRODUCTS
+        self._weights = _byte_weights(model, size) if in_bytes else None
 
     def __call__(self, boards: Boards) -> tuple[Floats, Floats]:
         """Move logits, up to a constant, and the mover's expected result from -1 to 1."""
         features, model = encode_square(np.ascontiguousarray(boards)), self._model
         with torch.no_grad():
             if self._weights is None:
-                policy, value = model(torch.from_numpy(features))
-                logits = policy[:, :, 0].contiguous().numpy()
+                policy, value = model(model.tensor(features))
+                logits = policy[:, :, 0].contiguous().cpu().numpy()
             else:
                 logits, summaries = _network(len(model.stem.bias))(features, *self._weights)
                 value = model.outlook(torch.from_numpy(summaries))
-        return logits, torch.tanh(value / 2).numpy()
+        return logits, torch.tanh(value / 2).cpu().numpy()

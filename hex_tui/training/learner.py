@@ -37,7 +37,7 @@ class Learner:
         named = dict(model.named_parameters())
         trunk = [n for n in named if n.startswith(("first", "second")) and n.endswith("weight")]
         self._kernels = [named.pop(name) for name in trunk]
-        self._momentum = torch.zeros(len(trunk), *self._kernels[0].shape)
+        self._momentum = torch.zeros_like(torch.stack(self._kernels))
         self._adam = torch.optim.AdamW(
             named.values(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
         )
@@ -55,30 +55,28 @@ class Learner:
         self.model.load_state_dict(state["model"])
         self.average.load_state_dict(state["average"])
         self._adam.load_state_dict(state["adam"])
-        self._momentum, self.steps = state["momentum"], state["steps"]
+        self._momentum.copy_(state["momentum"])
+        self.steps = state["steps"]
 
-    def step(self, size: int, batch: Positions, rate: float) -> tuple[float, float]:
-        """Returns the policy loss and the value loss."""
-        boards = np.ascontiguousarray(batch["board"])
+    def step(self, size: int, batch: Positions, rate: float) -> Tensor:
+        """Returns the policy loss and the value loss, unread, so that a GPU is not waited for."""
+        boards, tensor = np.ascontiguousarray(batch["board"]), self.model.tensor
         policy, reply, value = (
-            torch.from_numpy(batch[name].astype(np.float32))
-            for name in ("policy", "reply", "value")
+            tensor(batch[name].astype(np.float32)) for name in ("policy", "reply", "value")
         )
-        logits, outlook = self.model(
-            torch.from_numpy(encode_square(boards.reshape(-1, size, size)))
-        )
-        logits = logits.masked_fill(torch.from_numpy(boards != 0)[:, :, None], -1e4)
+        logits, outlook = self.model(tensor(encode_square(boards.reshape(-1, size, size))))
+        logits = logits.masked_fill(tensor(boards != 0)[:, :, None], -1e4)
         policy_loss = functional.cross_entropy(logits[:, :, 0], policy)
         reply_loss = functional.cross_entropy(logits[:, :, 1], reply)
         value_loss = functional.binary_cross_entropy_with_logits(outlook, (value + 1) / 2)
         loss = policy_loss + REPLY_WEIGHT * reply_loss + VALUE_WEIGHT * value_loss
         self.model.zero_grad()
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
         self.steps += 1
         with torch.no_grad():
             self._update(rate * min(1.0, self.steps / WARM_UP_STEPS))
-        return policy_loss.item(), value_loss.item()
+        return torch.stack([policy_loss, value_loss]).detach()
 
     def _update(self, rate: float) -> None:
         for group in self._adam.param_groups:

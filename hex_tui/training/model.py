@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from hex_tui.ai.features import PLANES, Floats
 from hex_tui.training.blocks import Blocks
+from hex_tui.training.devices import Device
 
 Weights = Mapping[str, Floats]
 
@@ -52,6 +54,7 @@ def _pooled(boards: Tensor) -> Tensor:
 class Model(nn.Module):
     def __init__(self, blocks: int, channels: int) -> None:
         super().__init__()
+        self.device = Device()
         self.stem = HexConv(PLANES, channels)
         # A new block starts as the identity, so blocks can be added to trained weights.
         self.first = nn.ModuleList(HexConv(channels, channels) for _ in range(blocks))
@@ -74,8 +77,17 @@ class Model(nn.Module):
         model.load_state_dict(tensors, strict=False)
         return model
 
+    def on(self, device: Device) -> "Model":
+        self.device = device
+        self.to(device.name)
+        return self
+
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        """An array, on the model's device."""
+        return torch.from_numpy(array).to(self.device.name)
+
     def weights(self) -> dict[str, Floats]:
-        return {name: np.array(value.numpy()) for name, value in self.state_dict().items()}
+        return {name: np.array(value.cpu().numpy()) for name, value in self.state_dict().items()}
 
     def outlook(self, summaries: Tensor) -> Tensor:
         logits: Tensor = self.value(self.hidden(summaries).relu())
@@ -89,8 +101,14 @@ class Model(nn.Module):
             if stage:
                 # Tell every cell about the whole board.
                 trunk = (trunk + self.pool[stage - 1](_pooled(trunk))[:, None, None]).relu_()
-            run: Any = layers[start : start + 2 * POOL_EVERY]
-            kernels = torch.stack([layer.weight for layer in run])
-            trunk = Blocks.apply(trunk, kernels, torch.stack([layer.bias for layer in run]))
+            trunk = self._through_blocks(trunk, layers[start : start + 2 * POOL_EVERY])
         cells = self.head(trunk).relu()
         return self.policy(cells).flatten(1, 2), self.outlook(_pooled(cells))
+
+    def _through_blocks(self, trunk: Tensor, layers: list[Any]) -> Tensor:
+        if self.device.own_kernels:
+            kernels = torch.stack([layer.weight for layer in layers])
+            return Blocks.apply(trunk, kernels, torch.stack([layer.bias for layer in layers]))
+        for first, second in zip(layers[::2], layers[1::2]):
+            trunk = (trunk + second(first(trunk).relu())).relu()
+        return trunk

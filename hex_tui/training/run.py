@@ -7,13 +7,15 @@ import queue
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from hex_tui.training.devices import Device
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
 from hex_tui.training.replay import Replay
@@ -29,12 +31,13 @@ class Settings:
     minutes: float = 60.0
     steps: int | None = None
     seed: int = 1
+    device: Device = field(default_factory=Device)
     start_from: Path | None = None
     blocks: int = 8
     channels: int = 32
     sizes: tuple[int, ...] = ()
     simulations: int = 16
-    games: int = 24
+    games: int | None = None
     batch: int = 128
     reuse: float = 3.0
     rate: float = 0.004
@@ -47,6 +50,9 @@ class Settings:
         """The learning rate when this share of the command's steps or minutes has passed."""
         final = self.rate if self.final_rate is None else self.final_rate
         return self.rate + (final - self.rate) * min(1.0, progress)
+
+    def self_play(self, seed: list[int]) -> SelfPlay:
+        return SelfPlay(self.sizes, self.games or self.device.games, self.simulations, seed)
 
 
 def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
@@ -66,9 +72,10 @@ def read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
 def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     torch.set_num_threads(1)
-    games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
+    games = settings.self_play(seed)
     while os.getppid() == parent:
-        results.put(games.play(*read_weights(settings.folder / "weights.npz")))
+        model, positions = read_weights(settings.folder / "weights.npz")
+        results.put(games.play(model.on(settings.device), positions))
     results.cancel_join_thread()
 
 
@@ -83,19 +90,19 @@ class Run:
             self._resume()
         elif settings.start_from:
             model, positions = read_weights(settings.start_from, settings.blocks)
-            self.learner, self.replay = Learner(model), Replay(positions)
+            self.learner, self.replay = Learner(model.on(settings.device)), Replay(positions)
         else:
-            self.learner = Learner(Model(settings.blocks, settings.channels))
+            self.learner = Learner(Model(settings.blocks, settings.channels).on(settings.device))
 
     def stop(self) -> None:
         """End after the current round, so that no half-made step is saved."""
         self._stopping = True
 
     def _resume(self) -> None:
-        state = torch.load(self.settings.folder / "checkpoint.pt", weights_only=True)
-        self.learner = Learner(
-            Model.from_weights({n: t.numpy() for n, t in state["model"].items()})
-        )
+        # By way of the processor, so that a run can go on with another device.
+        state = torch.load(self.settings.folder / "checkpoint.pt", "cpu", weights_only=True)
+        model = Model.from_weights({n: t.numpy() for n, t in state["model"].items()})
+        self.learner = Learner(model.on(self.settings.device))
         self.learner.restore(state)
         self.replay.total, self.seconds = state["positions"], state["seconds"]
         self.replay.inherited = state.get("inherited", 0)
@@ -141,10 +148,10 @@ class Run:
 
     def _learn(self, results: Any, seed: list[int], chance: np.random.Generator) -> None:
         settings, learner, replay = self.settings, self.learner, self.replay
-        own_games = SelfPlay(settings.sizes, settings.games, settings.simulations, seed)
+        own_games = settings.self_play(seed)
         started = reported = time.monotonic()
         seconds_before, total_before, steps_before = self.seconds, replay.total, learner.steps
-        losses: list[tuple[float, float]] = []
+        losses: list[Tensor] = []
         while not self._stopping and (
             learner.steps != settings.steps and time.monotonic() - started < settings.minutes * 60
         ):
@@ -179,8 +186,8 @@ class Run:
         if losses:
             self._progress(losses)
 
-    def _progress(self, losses: list[tuple[float, float]]) -> None:
-        policy, value = np.mean(losses, axis=0)
+    def _progress(self, losses: list[Tensor]) -> None:
+        policy, value = torch.stack(losses).mean(0).tolist()
         self._report(
             f"{self.seconds / 60:6.1f} min  {self.replay.total:9,} positions  "
             f"{self.learner.steps:7,} steps  policy loss {policy:.3f}  value loss {value:.3f}"

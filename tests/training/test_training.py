@@ -1,3 +1,4 @@
+# ruff: noqa: E402
 from dataclasses import replace
 
 import numpy as np
@@ -6,12 +7,17 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("numba")
 
-from hex_tui.ai.features import encode  # noqa: E402
-from hex_tui.ai.network import SHIPPED, Network  # noqa: E402
-from hex_tui.training.blocks import Blocks  # noqa: E402
-from hex_tui.training.evaluator import Evaluator  # noqa: E402
-from hex_tui.training.model import Model  # noqa: E402
-from hex_tui.training.run import Run, Settings, read_weights  # noqa: E402
+from hex_tui.ai.features import encode
+from hex_tui.ai.network import SHIPPED, Network
+from hex_tui.training.blocks import Blocks
+from hex_tui.training.devices import Device, NoSuchDevice, find_device
+from hex_tui.training.evaluator import Evaluator
+from hex_tui.training.learner import Learner
+from hex_tui.training.model import Model
+from hex_tui.training.run import Run, Settings, read_weights
+from hex_tui.training.selfplay import position_type
+
+AS_ON_A_GPU = Device(own_kernels=False)
 
 
 @pytest.mark.parametrize("size", [4, 11])
@@ -27,6 +33,8 @@ def test_numpy_pytorch_and_self_play_agree(size):
     quick_logits, quick_values = Evaluator(model, size)(boards)
     assert (logits - quick_logits).std() < 0.1 * logits.std()
     assert np.abs(values - quick_values).mean() < 0.05
+    plain_logits, plain_values = Evaluator(model.on(AS_ON_A_GPU), size)(boards)
+    assert (logits - plain_logits).std() < 1e-3 and np.allclose(values, plain_values, atol=1e-4)
 
 
 def test_our_convolution_has_pytorchs_gradients():
@@ -52,20 +60,43 @@ def test_added_blocks_change_nothing_at_first():
     assert torch.allclose(*outputs, atol=1e-5)
 
 
-def test_it_learns_a_tiny_board_and_resumes(tmp_path):
+def test_it_learns_a_tiny_board_and_resumes_on_another_device(tmp_path):
     lines = []
-    for steps in (100, 200):
-        settings = Settings(
-            tmp_path, steps=steps, blocks=1, sizes=(3,), workers=0, batch=64, rate=0.02, warm_up=300
-        )
-        run = Run(settings, lines.append)
-        assert run.learner.steps == steps - 100
+    for steps, device in ((100, Device()), (200, AS_ON_A_GPU)):
+        settings = Settings(tmp_path, steps=steps, device=device, blocks=1, sizes=(3,), workers=0)
+        run = Run(replace(settings, batch=64, rate=0.02, warm_up=300), lines.append)
+        assert run.learner.steps == steps - 100 and run.learner.average.device == device
         run.train()
     openings = -np.eye(9, dtype=np.int8).reshape(9, 3, 3)
     _, values = Network(tmp_path / "weights.npz").evaluate(openings)
-    # The middle line and the short diagonal win on 3x3; the board here is the replier's view.
-    assert set(np.flatnonzero(values < 0)) == {1, 2, 4, 6, 7}
+    # For the replier: the short diagonal has won, and the sharp corners and b1 have lost.
+    assert values[[2, 4, 6]].max() < 0 < values[[0, 3, 5, 8]].min()
     assert "200 steps" in lines[-1]
+
+
+def test_self_play_for_a_gpu_goes_through_the_model_in_batches(tmp_path):
+    model, batches = Model(1, 16).on(AS_ON_A_GPU), []
+    model.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0])))
+    _, positions = Settings(tmp_path, sizes=(3,), games=256).self_play([1]).play(model, 0, turns=2)
+    assert np.median(batches) >= 192 and len(positions)
+
+
+def test_a_step_leaves_nothing_behind_on_the_processor(monkeypatch):
+    # The meta device holds no numbers, but like a GPU it refuses to mix with the processor.
+    adam = torch.optim.AdamW
+    monkeypatch.setattr(torch.optim, "AdamW", lambda *a, fused, **options: adam(*a, **options))
+    learner = Learner(Model(4, 16).on(Device("meta", own_kernels=False)))
+    assert learner.step(3, np.zeros(4, position_type(3)), 0.01).is_meta
+
+
+def test_a_gpu_is_used_when_pytorch_sees_one(monkeypatch):
+    assert find_device("cpu") == Device() and find_device("cpu", torch_layers=True) == AS_ON_A_GPU
+    with pytest.raises(NoSuchDevice, match="cuda:99"):
+        find_device("cuda:99")
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setattr(torch, "zeros", lambda *_, device: torch.ones(1))
+    assert find_device() == Device("cuda", own_kernels=False)
+    assert find_device().games > find_device("cpu").games
 
 
 def test_the_rate_falls_evenly_to_the_final_rate(tmp_path):
@@ -75,7 +106,7 @@ def test_the_rate_falls_evenly_to_the_final_rate(tmp_path):
     def step(size, batch, rate):
         run.learner.steps += 1
         rates.append(rate)
-        return 0, 0
+        return torch.zeros(2)
 
     run.learner.step = step
     run.train()

@@ -1,0 +1,41 @@
+"""Where the network runs while it trains."""
+
+from dataclasses import dataclass
+
+import torch
+
+from hex_tui.engine import HexError
+
+
+class NoSuchDevice(HexError):
+    pass
+
+
+@dataclass(frozen=True)
+class Device:
+    """Our Numba kernels are for the processor alone. Elsewhere PyTorch's layers do the work."""
+
+    name: str = "cpu"
+    own_kernels: bool = True
+
+    def __str__(self) -> str:
+        layers = "our own kernels" if self.own_kernels else "PyTorch's layers"
+        return f"{self.name} with {layers}"
+
+    @property
+    def games(self) -> int:
+        """How many games of one size to play at once. A GPU needs large batches to be busy."""
+        return 24 if self.name == "cpu" else 256
+
+
+def find_device(name: str | None = None, torch_layers: bool = False) -> Device:
+    """The device of that name; without one, the GPU if PyTorch sees one."""
+    name = name or str(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    try:
+        torch.zeros(1, device=name).item()
+    except (AssertionError, ImportError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0].partition(". ")[0]
+        raise NoSuchDevice(f"PyTorch cannot use the device {name!r}: {cause}") from None
+    if torch.device(name).type == "cpu":
+        return Device(own_kernels=not torch_layers)
+    return Device(name, own_kernels=False)
