@@ -8,8 +8,10 @@ import sys
 import threading
 
 from hex_tui.ai import ONE_THREAD
-from hex_tui.ai.levels import DEFAULT_SECONDS
+from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS
+from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Resigner
 from hex_tui.cli.arguments import Parser, count, level, seconds, whole_number
+from hex_tui.engine import Colour, GameState, Move
 from hex_tui.htp.server import Engine
 
 _LONGEST_LINE = 10_000
@@ -47,6 +49,10 @@ def run(arguments: list[str]) -> int:
         "--seconds", type=seconds, default=DEFAULT_SECONDS, metavar="S", help="a move (default: 1)"
     )
     parser.add_argument("--threads", type=count, default=1, metavar="N", help="default: 1")
+    parser.add_argument(
+        "--memory", type=count, default=DEFAULT_MEGABYTES, metavar="MB", help="default: 500"
+    )
+    parser.add_argument("--resign", action="store_true", help="give up lost games, from level 3")
     parser.add_argument("--swap", action="store_true", help="play with the swap rule")
     parser.add_argument(
         "--old-swap", action="store_true", help="--swap for HexGui 0.9: the stone stays"
@@ -56,13 +62,21 @@ def run(arguments: list[str]) -> int:
     os.environ.update(ONE_THREAD)
     from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.chooser import Chooser
-    from hex_tui.ai.searchers import Searchers
+    from hex_tui.ai.searchers import Searchers, mover_of
     from hex_tui.htp.analyst import Analyst
 
-    searchers = Searchers(flags.seed, flags.threads)
+    searchers = Searchers(flags.seed, flags.threads, flags.memory)
     chooser = Chooser(searchers)
+    # A controller may ask for the moves of both colours.
+    resigners = {colour: Resigner(flags.level) for colour in Colour}
+    resigns = flags.resign and flags.level >= LOWEST_RESIGNING_LEVEL
+
+    def choose(state: GameState, limit: float) -> Move:
+        decision = chooser.decide(state, flags.level, limit, prove_loss=resigns)
+        return resigners[mover_of(state)].move_for(state, decision) if resigns else decision.move
+
     engine = Engine(
-        lambda state, limit: chooser.choose(state, flags.level, limit),
+        choose,
         flags.seconds,
         flags.swap or flags.old_swap,
         flags.old_swap,

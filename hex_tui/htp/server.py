@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hex_tui import __version__
 from hex_tui.ai.levels import time_for_move
-from hex_tui.engine import SWAP, Cell, Colour, GameState, HexError, Move, editing, new_game
+from hex_tui.engine import SWAP, Cell, Colour, Concede, GameState, HexError, Move, editing, new_game
 from hex_tui.htp.info_lines import SCALES
 from hex_tui.records.diagram import diagram
 from hex_tui.records.move_words import COLOURS
@@ -36,6 +36,7 @@ class _Step(NamedTuple):
     is_own_move: bool = False
     # After `swap-pieces`: the position if the controller meant a swap of sides, as HexGui 0.9 does.
     as_sides: GameState | None = None
+    resigned: Colour | None = None
 
 
 def _colour(word: str) -> Colour:
@@ -67,8 +68,8 @@ def _analysis_arguments(words: list[str]) -> tuple[Colour | None, float]:
 
 
 class Engine:
-    """`choose(state, seconds)` supplies the moves. With `old_swap`, the word `swap-pieces` means a
-    swap of sides.
+    """`choose(state, seconds)` supplies the moves, and may concede. With `old_swap`, the word
+    `swap-pieces` means a swap of sides.
     """
 
     def __init__(
@@ -157,7 +158,7 @@ class Engine:
         self._history = [_Step(new_game((int(lengths[0]), int(lengths[-1]))))]
 
     def _clear(self) -> None:
-        del self._history[1:]
+        self._history = [_Step(self._history[0].state)]
 
     def _set_parameter(self, name: str = "", value: str = "") -> str:
         if not name:
@@ -188,7 +189,9 @@ class Engine:
         elif move != "resign":
             state = editing.place_as(state, colour, Cell.parse(move))
         state = replace(state, rules=replace(state.rules, swap=True))
-        self._history.append(_Step(state, is_own_move, as_sides))
+        # The stones stay open to play and analysis, and a further move withdraws a resignation.
+        resigned = colour if move == "resign" else None
+        self._history.append(_Step(state, is_own_move, as_sides, resigned))
 
     def _to_analyse(self, colour: Colour | None) -> GameState:
         if colour is None:
@@ -224,6 +227,10 @@ class Engine:
                 else time_for_move(seconds, left, 0, cells)
             )
         move = self._choose(state, seconds)
+        if isinstance(move, Concede):
+            # Not a step of its own: HexGui sends no `undo` to take a resignation back.
+            self._history[-1] = self._history[-1]._replace(resigned=colour)
+            return "resign"
         reply = "swap-pieces" if move == SWAP else str(move)
         self._play(player, reply, is_own_move=True)
         return reply
@@ -234,7 +241,10 @@ class Engine:
         self._history.pop()
 
     def _final_score(self) -> str:
-        winner = self._history[-1].state.winner
+        last = self._history[-1]
+        winner = last.state.winner
+        if winner is None and last.resigned is not None:
+            winner = last.resigned.rival
         if winner is None:
             raise BadCommand("cannot score")
         return "B+" if winner is Colour.RED else "W+"

@@ -1,4 +1,5 @@
 import shlex
+from itertools import cycle
 
 import pytest
 
@@ -56,6 +57,38 @@ def test_time_left_shortens_the_thinking():
     for line in ("genmove b", "time_left w 10 0", "genmove w"):
         server.answer(line)
     assert limits[0] == 9 and limits[1] < 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "resigns"), [("--resign", True), ("", False), ("--resign --level 2", False)]
+)
+def test_it_resigns_only_when_asked_to_and_then_names_the_winner(flags, resigns):
+    stones = map("play {} {}".format, cycle("bw"), ["c3", "a1", "d1", "a2", "c2", "a3", "b5"])
+    script = [
+        "boardsize 5",
+        *stones,
+        "genmove w",
+        "final_score",
+    ]
+    arguments = f"htp --level 3 --seconds 100 {flags}".split()
+    move, score = run(*arguments, text="\n".join(script))[1].split("\n\n")[-3:-1]
+    assert (move == "= resign", score) == (resigns, "= B+" if resigns else "? cannot score")
+
+
+@pytest.mark.parametrize("line", ["undo", "clear_board", "play w b2"])
+def test_a_resignation_is_no_move_and_can_be_withdrawn(line):
+    server, plain = Engine(lambda state, seconds: Concede(state.to_move), 1, False), engine()
+    for each in (server, plain):
+        each.answer("play b a1")
+    assert server.answer("genmove w") == "= resign\n\n" and "B+" in server.answer("final_score")
+    for command in (line, "final_score", "showboard"):
+        assert server.answer(command) == plain.answer(command)
+
+
+def test_a_rivals_resignation_is_scored():
+    server = engine()
+    server.answer("play black resign")
+    assert server.answer("final_score") == "= W+\n\n"
 
 
 async def test_the_client_sends_only_what_is_new_and_resends_after_a_swap(tmp_path):
