@@ -63,7 +63,8 @@ class HexApp(DisplayApp, inherit_bindings=False):
         return hasattr(self, f"action_{action}")
 
     def get_key_display(self, binding: Binding) -> str:
-        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+        shown = super().get_key_display(binding).replace("⏎", "enter")
+        return shown.replace("^", "ctrl+") if len(shown) > 1 else shown
 
     async def run_action(
         self,

@@ -24,6 +24,8 @@ class Emphasis(Enum):
     URGENT = auto()
     # A stone that is only imagined.
     GHOST = auto()
+    # A wash of a player's colour, quiet enough to cover half of the board.
+    TINTED = auto()
     BEST = auto()
     FAIR = auto()
     POOR = auto()
@@ -96,6 +98,9 @@ class CellStyler(NamedTuple):
             return Ink(palette.background, palette.accent, "bold")
         if note.emphasis is Emphasis.GHOST:
             return Ink(BLACK, palette.teams[note.colour or 0].cursor, "bold")
+        if note.emphasis is Emphasis.TINTED:
+            team = palette.teams[note.colour or 0]
+            return Ink(team.text, team.card)
         rank = _RANKS.index(note.emphasis)
         return Ink(WHITE if rank and palette.is_dark else BLACK, palette.candidates[rank], "bold")
 
@@ -133,7 +138,8 @@ class CellStyler(NamedTuple):
             text = note.text
             if stone is None:
                 ink = self._fill_for(note) or Ink(self._note_colour(note), ink.fill, "bold")
-                outline = palette.background if self._fill_for(note) else outline
+                if self._fill_for(note):
+                    outline = palette.candidates[2] if note.emphasis in _RANKS else palette.empty[0]
         if cell == scene.cursor:
             if stone is not None or state.to_move is None or (note and self._fill_for(note)):
                 text = f"[{text:^2}]" if len(text) < 3 or self.scale.width > 4 else f"[{text[:3]}"

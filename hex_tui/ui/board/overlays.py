@@ -83,7 +83,7 @@ def first_move_notes(state: GameState, rated: Mapping[Cell, Candidate]) -> dict[
     notes = {}
     for cell, each in rated.items():
         is_good = each.chance == 1 if each.proved else abs(each.chance - aim) <= _FAIR
-        plain = Emphasis.GHOST if each.chance > aim else Emphasis.FAINT
+        plain = Emphasis.TINTED if each.chance > aim else Emphasis.FAINT
         notes[cell] = Note(chance_text(each), state.to_move, Emphasis.BEST if is_good else plain)
     return notes
 
@@ -123,12 +123,17 @@ def count_notes(games: Mapping[Action, int]) -> dict[Cell, Note]:
     }
 
 
-def mark_notes(marks: Mapping[Cell, "Mark"]) -> dict[Cell, Note]:
-    # A cell has no room for wide characters, which the comment can still explain.
-    return {
-        cell: Note(_SHAPES.get(shape.value) or "".join(map(_narrow, text))[:3])
-        for cell, (shape, text) in marks.items()
-    }
+def mark_notes(
+    state: GameState, marks: Mapping[Cell, "Mark"], with_letters: bool
+) -> dict[Cell, Note]:
+    notes = {}
+    for cell, (shape, text) in marks.items():
+        stone = state.stone_at(cell)
+        letter = stone.letter if with_letters and stone is not None else ""
+        # A cell has no room for wide characters, which the comment can still explain.
+        sign = _SHAPES.get(shape.value) or "".join(map(_narrow, text))
+        notes[cell] = Note(f"{letter}{sign}"[:3])
+    return notes
 
 
 def _narrow(character: str) -> str:

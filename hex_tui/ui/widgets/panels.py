@@ -1,7 +1,9 @@
 """Panels of text."""
 
 from rich.cells import cell_len
+from rich.segment import Segment
 from textual.content import Content
+from textual.strip import Strip
 from textual.style import Style
 from textual.widgets import Static
 
@@ -34,6 +36,18 @@ class Panel(Static):
             keeps_size = height is not None and height == self._unwrapped_height(self._text)
             self._text, self.display = text, bool(text)
             self.update(text, layout=not keeps_size)
+
+    def render_line(self, y: int) -> Strip:
+        line, (width, height) = super().render_line(y), self.size
+        if (
+            y == height - 1
+            and self.has_class("clipped")
+            and self._text.get_height({}, width) > height
+        ):
+            end = min(width - 1, cell_len(line.text.rstrip()))
+            more = Strip([Segment("…", self.rich_style)])
+            return Strip.join([line.crop(0, end), more, line.crop(end + 1, width)])
+        return line
 
     def _unwrapped_height(self, text: Content) -> int | None:
         lines = text.plain.splitlines()

@@ -41,7 +41,7 @@ EDITS = [
     _key("exclamation_mark", "judge('GOOD')", "Mark the move good"),
     _key("X", "judge('BAD')", "Mark the move bad"),
     _key("M", "promote", "Make this the main line"),
-    _key("d,delete", "delete", "Delete from this move on"),
+    _key("d,delete", "delete", "Delete from this move on", shown_as="d"),
     _key("P", "pass", "Pass"),
     *(_key(tool.key, f"pick_up({name!r})", tool.title) for name, tool in TOOLS.items()),
     _key("T", "change_mover", "Change who moves", "Mover"),
@@ -49,7 +49,7 @@ EDITS = [
     _key("I", "game_info", "Players, date and result"),
     _key("u", "undo", "Undo", "Undo"),
     _key("r", "redo", "Redo"),
-    _key("S,ctrl+s", "save_to_origin", "Save to the opened file"),
+    _key("S,ctrl+s", "save_to_origin", "Save to the opened file", shown_as="S"),
     _key("plus", "add_to_library", "Add to My games"),
 ]
 KEYS: list[BindingType] = [

@@ -21,11 +21,11 @@ from hex_tui.ui.widgets.chart import ChanceChart
 from hex_tui.ui.widgets.fields import Options
 from hex_tui.ui.widgets.panels import Panel
 
-_NEEDS = Needs(width=30, height=20, preferred_width=44)
+_NEEDS = Needs(preferred_width=40)
 
 
 class ReportScreen(BoardScreen):
-    """Dismissed with an index into `line` to go to, an action of the study's, or None."""
+    """Dismissed with a node to go to, "practise", or None."""
 
     AUTO_FOCUS = "Options"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -46,13 +46,13 @@ class ReportScreen(BoardScreen):
         self._moments = Options(*map(self._title_of, report.moments), compact=True, classes="panel")
         self._moments.border_title = "What decided it"
         self._moments.display = bool(report.moments)
-        self._why = Panel(id="why")
+        self.message_panel.add_class("clipped")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._can_practise or parameters != ("practise",)
 
     def panels(self) -> ComposeResult:
-        yield from (self._players, self._chart, self._moments, self._why, self.message_panel)
+        yield from (self._players, self._chart, self._moments, self.message_panel)
 
     def _title_of(self, moment: Moment) -> Content:
         point, name = moment.point, clean_name(self.record.name_of(moment.seat))
@@ -66,13 +66,26 @@ class ReportScreen(BoardScreen):
             style = f"bold {text_style(colour)}"
             name = Content.styled(clean_name(self.record.name_of(seat)), style)
             score = "no moves" if accuracy is None else f"{accuracy:.0%} accurate"
-            lines.append(Content.assemble(name.truncate(16, ellipsis=True, pad=True), f" {score}"))
+            lines.append(Content.assemble(name.truncate(13, ellipsis=True, pad=True), f" {score}"))
         return Content("\n").join(lines)
+
+    @property
+    def _chosen(self) -> Moment | None:
+        moments = self._report.moments
+        return moments[self._moments.highlighted or 0] if moments else None
+
+    def standing_message(self) -> Content | str:
+        chosen, caveat = self._chosen, self._report.caveat
+        text = chosen.text if chosen else "No single move changed the outlook much."
+        if chosen and chosen.reason and not self.has_class("-roomy"):
+            # The list and the board already say the rest.
+            text = chosen.reason.text
+        return Content.assemble((text, "$foreground"), (f"\n{caveat}." if caveat else "", "$muted"))
 
     @on(OptionList.OptionHighlighted)
     def redraw(self) -> None:
-        report, last = self._report, self._line[-1].state
-        chosen = report.moments[self._moments.highlighted or 0] if report.moments else None
+        report, last, chosen = self._report, self._line[-1].state, self._chosen
+        self._message = ""
         self._players.show(self._accuracies())
         self._chart.show(
             report.chances[last.seat_of(Colour.RED)],
@@ -82,16 +95,14 @@ class ReportScreen(BoardScreen):
         state = chosen.state if chosen else last
         self.set_needs(_NEEDS, state)
         self.board.show(state, overlays.mistake_notes(chosen.point) if chosen else {})
-        text = chosen.text if chosen else "No single move changed the outlook much."
-        caveat = f"\n{report.caveat}." if report.caveat else ""
-        self._why.show(Content.assemble(text, (caveat, "$muted")))
+        self.show_message()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_close(self._report.moments[event.option_index].point.index)
+        self.action_close(self._line[self._report.moments[event.option_index].point.index])
 
     def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
-        self.action_close(event.index)
+        self.action_close(self._line[event.index])
 
-    def action_close(self, choice: int | str | None = None) -> None:
+    def action_close(self, choice: Node | str | None = None) -> None:
         if self.is_active:
             self.dismiss(choice)

@@ -12,11 +12,9 @@ from textual.content import Content
 from textual.message import Message
 
 from hex_tui.ai.reports import Candidate
-from hex_tui.coach import cards_from, game_report
-from hex_tui.engine import Cell, Colour, GameOver, Move, Seat
+from hex_tui.engine import Cell, Colour, GameOver, Move
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.match import Refused
-from hex_tui.play.options import human_seats
 from hex_tui.play.words import counted, outcome_of
 from hex_tui.records.editor import Editor, GameInfo
 from hex_tui.records.markup import Judgement, Mark, Shape, marks_of
@@ -28,10 +26,11 @@ from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.board_screen import BoardScreen
 from hex_tui.ui.dialogs.base import Picker, Question
-from hex_tui.ui.navigation import FindGames, MistakesFound, OpenPasted, PlayGame
+from hex_tui.ui.navigation import FindGames, OpenPasted, PlayGame
 from hex_tui.ui.screens.study import words
+from hex_tui.ui.screens.study.coach import Coach
 from hex_tui.ui.screens.study.keys import EDITS, KEYS
-from hex_tui.ui.screens.study.report import ReportScreen
+from hex_tui.ui.screens.study.notes import Layers, notes_for
 from hex_tui.ui.screens.study.thinking import Thinking
 from hex_tui.ui.screens.study.tools import TOOLS, Tool, next_label
 from hex_tui.ui.widgets.chart import ChanceChart
@@ -85,9 +84,7 @@ class StudyScreen(BoardScreen):
         self._explored: list[NextMove] | None = None
         self._pointed: Action | None = None
         self._tool: Tool | None = None
-        self._reviewing: list[Node] = []
-        # The action that waits for the review.
-        self._after_review = "report" if analyse else ""
+        self._coach, self._opens_report = Coach(self, record, self.thinking, self.go), analyse
         self._message = " ".join(map(sentence, record.notes))
 
     @property
@@ -99,8 +96,10 @@ class StudyScreen(BoardScreen):
 
     def on_mount(self) -> None:
         self._think()
-        if self._after_review or (self.file and len(self.line) > 2):
-            self._start_review(by_engine=bool(self._after_review))
+        if self._opens_report:
+            self.call_later(self.run_action, "report")
+        elif self.file and len(self.line) > 2:
+            self._coach.review_quietly(self.line)
 
     def on_unmount(self) -> None:
         self.thinking.close()
@@ -152,7 +151,8 @@ class StudyScreen(BoardScreen):
             self._choices.show("In my games", heading, rows)
         elif analysis and not self.node.state.outcome:
             title = "The engine's moves" if self.thinking.engine else "Best moves"
-            self._choices.show(title, analysis.verdict, words.candidate_rows(analysis))
+            rows = words.candidate_rows(analysis, self.thinking.findings.get(self.node.state))
+            self._choices.show(title, words.short_verdict(analysis), rows)
         else:
             idle = "Game over" if self.node.state.outcome else "i: find the best moves"
             self._choices.show("Best moves", "Thinking…" if self._thinks else idle, {})
@@ -162,31 +162,22 @@ class StudyScreen(BoardScreen):
         return analysis.candidates if analysis else ()
 
     def _notes(self) -> dict[Cell, Note]:
-        node, state, thinking = self.node, self.node.state, self.thinking
-        notes = overlays.link_notes(state) if self._shows_links and not state.outcome else {}
-        if self._shows_numbers:
-            notes |= overlays.number_notes(node, self.app.needs_letters)
-        if pointed := next((c for c in self._candidates() if c.move == self._pointed), None):
-            return notes | overlays.ghost_notes(state, pointed.line or (pointed.move,))
-        notes |= overlays.variation_notes(node)
-        if self._shows_best and (point := thinking.points.get(node)):
-            notes |= overlays.mistake_notes(point)
-        if self._explores:
-            notes |= overlays.count_notes({move: games for move, games, _ in self._explored or ()})
-        elif self._shows_best and not self._tool:
-            if rated := thinking.first_moves.get(state):
-                notes |= overlays.first_move_notes(state, rated)
-            else:
-                notes |= overlays.candidate_notes(self._candidates())
-            if findings := thinking.findings.get(state):
-                notes |= overlays.winning_notes(findings.winning_moves)
-        return notes | overlays.mark_notes(marks_of(node))
+        layers = Layers(
+            links=self._shows_links,
+            numbers=self._shows_numbers,
+            letters=self.app.needs_letters,
+            best=self._shows_best and not (self._tool or self._explores),
+            pointed=next((c for c in self._candidates() if c.move == self._pointed), None),
+            games={move: games for move, games, _ in self._explored or ()},
+        )
+        return notes_for(self.node, self.thinking, layers)
 
     def standing_message(self) -> Content | str:
         state, thinking = self.node.state, self.thinking
         if self._tool:
             return self._tool.reminder
         point, findings = thinking.points.get(self.node), thinking.findings.get(state)
+        analysis = thinking.analysis_of(self.node)
         shows_map = self._shows_best and not self._explores and state in thinking.first_moves
         remarks = (
             self.file.warning if self.file else "",
@@ -195,6 +186,7 @@ class StudyScreen(BoardScreen):
             outcome_of(self.record, state) if state.outcome else "",
             point.summary if point else "",
             words.first_moves_legend(state) if shows_map else "",
+            f"{analysis.caveat}." if analysis and analysis.caveat else "",
         )
         comment = words.plain_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN])
         lines = (Content.styled(comment, "$foreground"), *map(Content, remarks))
@@ -245,6 +237,11 @@ class StudyScreen(BoardScreen):
         if isinstance(move, Cell):
             self.board.cursor = move
         self._point_at(move)
+
+    @on(events.Click, "#message")
+    def _read_whole_comment(self) -> None:
+        if self.node.comment:
+            self.action_comment()
 
     def on_mouse_scroll_up(self) -> None:
         self.action_step(-1)
@@ -444,87 +441,11 @@ class StudyScreen(BoardScreen):
             await self.thinking.solve(self.node.state)
             self.say("")
 
-    def _start_review(self, by_engine: bool) -> None:
-        self._reviewing = self.line[-1].played_line()
-        self._review(self._reviewing, by_engine)
-
-    @work(group="game", exclusive=True)
-    async def _review(self, line: list[Node], by_engine: bool) -> None:
-        def progress(done: int) -> None:
-            if self._after_review:
-                self.say(f"Analysing position {done} of {len(line)}…")
-
-        progress(0)
-        if by_engine and self.thinking.engine:
-            # It can do one thing at a time.
-            self.workers.cancel_group(self, "position")
-        try:
-            await self.thinking.review(line, progress, by_engine)
-        except PlayerFailed as failure:
-            self.say(sentence(f"the analysis stopped: {failure}"))
-        else:
-            self.thinking.forget_what_changed()
-            self.refresh_bindings()
-            if self._after_review and self.is_active:
-                self.call_later(self.run_action, self._after_review)
-            if self._after_review:
-                self.say("")
-        self._reviewing, self._after_review = [], ""
-
-    def _is_reviewed(self, action: str) -> bool:
-        """If not, the action runs again once it is."""
-        line, by_engine = self.line[-1].played_line(), self.thinking.engine is not None
-        if len(line) < 2:
-            raise Refused("there are no moves to analyse")
-        if list(self.thinking.reviewed) == line and (self.thinking.was_by_engine or not by_engine):
-            return True
-        self._after_review = action
-        self.say("Analysing the game…")
-        if self._reviewing != line or by_engine:
-            self._start_review(by_engine)
-        return False
-
     def action_report(self) -> None:
-        if not self._is_reviewed("report"):
-            return
-        line, analyses = list(self.thinking.reviewed), list(self.thinking.reviewed.values())
-        report = game_report([node.state for node in line], analyses)
-        if len(people := human_seats(self.record)) < len(self.record.names):
-            for seat in people:
-                self._hand_over_mistakes(seat, to_practise=False)
-
-        async def closed(choice: int | str | None) -> None:
-            if isinstance(choice, int):
-                self.go(line[choice])
-            elif choice:
-                await self.run_action(choice)
-
-        can_practise = self.check_action("practise", ())
-        self.app.push_screen(ReportScreen(self.record, line, report, can_practise), closed)
-
-    def _hand_over_mistakes(self, seat: Seat, to_practise: bool = True) -> None:
-        reviewed, names = self.thinking.reviewed, map(self.record.name_of, self.node.state.seating)
-        game = f"{' v '.join(map(clean_name, names))} {clean_name(self.record.date)}".strip()
-        cards = cards_from([n.state for n in reviewed], list(reviewed.values()), seat, game)
-        if cards:
-            self.post_message(MistakesFound(cards, to_practise))
-        elif to_practise:
-            self.say(f"{clean_name(self.record.name_of(seat))} made no clear mistake to practise.")
+        self._coach.report(self.line)
 
     def action_practise(self) -> None:
-        if not self._is_reviewed("practise"):
-            return
-        seats = sorted(human_seats(self.record) or self.node.state.seating)
-
-        def chosen(at: int | None) -> None:
-            if at is not None:
-                self._hand_over_mistakes(seats[at])
-
-        if len(seats) == 1:
-            chosen(0)
-        else:
-            names = [Content(clean_name(self.record.name_of(seat))) for seat in seats]
-            self.app.push_screen(Picker("Whose mistakes?", names), chosen)
+        self._coach.practise(self.line)
 
     # The library, and leaving
 

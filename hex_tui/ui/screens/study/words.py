@@ -48,10 +48,16 @@ def sign_of(node: Node, is_turning_point: bool) -> str:
     return MISTAKE if is_turning_point else ""
 
 
-def candidate_rows(analysis: Analysis) -> Mapping[Action, Content]:
+def short_verdict(analysis: Analysis) -> str:
+    return analysis.verdict.replace("rough estimate", "rough")
+
+
+def candidate_rows(analysis: Analysis, findings: "Findings | None") -> Mapping[Action, Content]:
     rows: dict[Action, Content] = {}
     for rank, each in enumerate(analysis.candidates):
         chance = ("wins" if each.chance else "lost") if each.proved else percent(each.chance)
+        if findings and each.move in (*findings.winning_moves, *findings.losing_moves):
+            chance = "wins" if each.move in findings.winning_moves else "lost"
         rows[each.move] = Content.assemble(
             (f"{each.move!s:<4}{chance:>4} ", "bold" if rank else "bold $success"),
             (" ".join(map(str, each.line[1:])), "$muted"),
