@@ -5,7 +5,7 @@ import re
 import time
 
 from textual._xterm_parser import XTermParser
-from textual.events import Key
+from textual.events import Key, Paste
 from textual.keys import _character_to_key
 from textual.message import Message
 
@@ -13,6 +13,7 @@ ESCAPE_DELAY = 0.08
 
 _BARE_ESCAPE = re.compile("\x1b(?=[^[O])")
 _UNAMBIGUOUS_ESCAPE = "\x1b[27u"
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # The kitty protocol: the key, its shifted form, the key in that place on a US keyboard; the rest.
 _KITTY_KEY = re.compile(r"\x1b\[(\d+)(?::(\d*)(?::(\d+))?)?((?:;[\d:]*)*)u")
 _FIRST_FUNCTION_KEY = 57344
@@ -48,19 +49,34 @@ class _Parser(XTermParser):
 
 
 class InputDecoder:
-    """Unlike the stock path it survives invalid UTF-8, and does not merge an Escape with the key
-    typed straight after it. Call `tick` `ESCAPE_DELAY` after the last input.
+    """Unlike the stock path it survives invalid UTF-8, does not merge an Escape with the key typed
+    straight after it, and never takes pasted text for keys. Call `tick` `ESCAPE_DELAY` after the last input.
     """
 
     def __init__(self) -> None:
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
         self._parser = _Parser()
         self._escape_since: float | None = None
+        self._pasted: str | None = None
 
     def feed(self, data: bytes) -> list[Message]:
         text = self._decode(data)
         if self._escape_since is not None:
-            text = "\x1b" + text
+            text, self._escape_since = "\x1b" + text, None
+        messages: list[Message] = []
+        while text:
+            if self._pasted is None:
+                keys, start, text = text.partition(_PASTE_START)
+                messages += self._keys(keys)
+                self._pasted = "" if start else None
+            else:
+                self._pasted, end, text = (self._pasted + text).partition(_PASTE_END)
+                if end:
+                    messages.append(Paste(self._pasted))
+                    self._pasted = None
+        return messages
+
+    def _keys(self, text: str) -> list[Message]:
         text = _BARE_ESCAPE.sub(_UNAMBIGUOUS_ESCAPE, text)
         self._escape_since = time.monotonic() if text.endswith("\x1b") else None
         return self._parse(text.removesuffix("\x1b"))

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.helpers import children_of, eventually, is_running
+from tests.helpers import children_of, eventually, is_running, saved_games
 from tests.terminal import HEX_TUI, Terminal
 
 
@@ -86,6 +86,16 @@ def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
             terminal.wait_for("Resumed")
             assert "Ann" in terminal.text and "Move 3" in terminal.text
             assert terminal.screen.buffer[12][0].bg == "ffffff"
+
+
+def test_an_edit_that_was_shown_survives_a_kill(home):
+    with hex_tui(home, "study", "--size", "9x7") as terminal:
+        terminal.wait_for("Move 0/0")
+        terminal.send("R/i7\r\x1b[27uCworth keeping\x1b[27u")
+        terminal.wait_until(lambda: "worth keeping" in terminal.text and "Best" in terminal.text)
+        terminal.process.kill()
+    (path,) = saved_games(home)
+    assert all(part in path.read_text() for part in ("SZ[9:7]", "AB[i7]", "C[worth keeping]"))
 
 
 def test_a_utf8_locale_named_only_by_lc_ctype_gets_hexagons(home):

@@ -141,8 +141,8 @@ class Player:
 
 
 @asynccontextmanager
-async def running(start, terminal=(80, 24), capabilities=COLOUR, **settings):
-    with closing(LocalServices(data_folder(), threads=1)) as services:
+async def running(start, terminal=(80, 24), capabilities=COLOUR, analyser=None, **settings):
+    with closing(LocalServices(data_folder(), 1, analyser)) as services:
         services.settings.values.update(settings)
         player = Player(terminal)
         app = LocalApp(services, start, capabilities, remote_driver(player.receive, terminal))

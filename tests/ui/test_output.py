@@ -13,7 +13,8 @@ from tests.ui.harness import DOWN, ESCAPE, LEFT, PALETTE, RIGHT, UP, game, typed
 PLACES = {
     "game": "", "swap": "u\r", "menu": ESCAPE, "new game": "n", "help": "?", "link": "w",
     "palette": PALETTE, "settings": PALETTE + "settings\r", "study": "v", "library": "g",
-    "lessons": "L", "puzzles": "P",
+    "lessons": "L", "puzzles": "P", "edits": "ve", "comment": "vC", "details": "vI", "set-up": "vR",
+    "explorer": "vo", "progress": PALETTE + "progress\r", "report": "", "practice": "fj\r",
 }  # fmt: skip
 
 
@@ -43,12 +44,18 @@ async def test_nothing_is_written_while_nobody_types():
 @pytest.mark.parametrize(("seed", "place"), list(enumerate(PLACES)))
 async def test_random_keys_clicks_and_resizes(seed, place):
     chance = random.Random(seed)
-    keys = [*"hjkl \r\r\rurxymnptczbvgwsLP?/#[]<>3dCe\t", ESCAPE, UP, DOWN, LEFT, RIGHT]
+    keys = [*"hjkl \r\r\rurxymnptczbvgwsLP?/#[]<>3dCeRBATKVXMIoif\t", ESCAPE, UP, DOWN, LEFT, RIGHT]
     sizes = [(80, 24), (24, 8), (50, 30), (100, 12), (110, 34), (10, 4)]
     capabilities = Capabilities(Depth(seed % 4), ascii=seed % 3 == 0)
     async with game(capabilities=capabilities, size=4) as player:
         player.services.player = lambda _: ScriptedPlayer()
-        await player.type(typed("a1") + "n" + PLACES[place])
+        await player.type(typed("a1") + "n")
+        if place in ("report", "practice"):
+            await player.type(typed("d4 b1 d3") + "va")
+            await player.see("% accurate")
+        await player.type(PLACES[place])
+        if place == "practice":
+            assert player.reads("Mistake 1 of")
         for _ in range(30):
             width, height = player.app.size
             luck = chance.random()

@@ -91,6 +91,12 @@ def test_input_is_neither_lost_nor_merged(chunks, keys):
     assert [event.key for chunk in chunks for event in decoder.feed(chunk)] == keys
 
 
+def test_pasted_text_is_never_taken_for_keys():
+    decoder, chunks = InputDecoder(), [b"a\x1b[200~red \x1b[31md\x1bq\x1b[20", b"1~b"]
+    before, paste, after = (event for chunk in chunks for event in decoder.feed(chunk))
+    assert (before.key, paste.text, after.key) == ("a", "red \x1b[31md\x1bq", "b")
+
+
 def test_a_letter_of_another_layout_is_still_typed_as_itself():
     (key,) = InputDecoder().feed(b"\x1b[1075::117u")
     assert key.character == "г"

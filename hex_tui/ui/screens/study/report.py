@@ -66,7 +66,7 @@ class ReportScreen(BoardScreen):
             style = f"bold {text_style(colour)}"
             name = Content.styled(clean_name(self.record.name_of(seat)), style)
             score = "no moves" if accuracy is None else f"{accuracy:.0%} accurate"
-            lines.append(Content.assemble(name.truncate(13, ellipsis=True, pad=True), f" {score}"))
+            lines.append(Content.assemble(f"{score:>13} ", name))
         return Content("\n").join(lines)
 
     @property

@@ -440,6 +440,7 @@ class StudyScreen(BoardScreen):
         with self.reporting_errors():
             await self.thinking.solve(self.node.state)
             self.say("")
+            await self.thinking.analyse(self.node.state)
 
     def action_report(self) -> None:
         self._coach.report(self.line)

@@ -33,10 +33,12 @@ def _best_first_moves(state: GameState, rated: dict[Cell, Candidate]) -> Analysi
     assert state.to_move is not None
     worth = [each.under_swap() if is_opening(state) else each for each in rated.values()]
     best = tuple(sorted(worth, key=lambda each: -each.chance)[:_MOST_CANDIDATES])
-    wins = best[0].proved and best[0].chance == 1
-    return Analysis(
-        state.to_move, best[0].chance, best, state.to_move if wins else None, caveat_for(state)
-    )
+    winner = None
+    if best[0].proved and best[0].chance == 1:
+        winner = state.to_move
+    elif len(worth) == len(state.board.cells) and all(each.proved for each in worth):
+        winner = state.to_move.rival
+    return Analysis(state.to_move, best[0].chance, best, winner, caveat_for(state))
 
 
 class Thinking:
@@ -97,7 +99,8 @@ class Thinking:
             analysis = await self.pool.analyse(state, LIVE_SECONDS, lambda a: self._note(state, a))
             self._note(state, analysis)
             is_small = len(state.board.cells) <= _SMALL_BOARD_CELLS
-            if is_small and analysis.proved is state.to_move and self.can_solve(state):
+            is_won = analysis.proved is state.to_move and state not in self.findings
+            if is_small and is_won and self.can_solve(state):
                 await self.solve(state)
         self._finished.add(state)
 

@@ -1,0 +1,230 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from hex_tui.engine import Colour, new_game
+from hex_tui.play.options import GameOptions, computer
+from hex_tui.records.reading import read_game, read_games
+from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.tree import Record
+from hex_tui.storage.library import Library
+from tests.helpers import cells, saved_games
+from tests.htp.test_katahex import SCRIPTED, info
+from tests.ui.harness import (
+    COLOUR,
+    DOWN,
+    ESCAPE,
+    LEFT,
+    NO_COLOUR,
+    RIGHT,
+    game,
+    pasted,
+    running,
+    typed,
+)
+
+NOTED = (
+    "(;GM[11]SZ[11]PB[Ann]PW[Bo]ZZ[theirs];B[c2]"
+    ";W[f6]C[[bold\\]Good \x1b[31mmove]TR[f6]SQ[a9]CR[b9]MA[c9]LB[d9:ok]"
+    "(;B[g7];W[h8])(;B[a1]))"
+)
+LOST_AT_ONCE = "size: 4\nswap: off\na1 c2 b2 b3 a3 a4 d1 d2"
+
+
+def study(text=NOTED, terminal=(80, 24), capabilities=COLOUR, source=None, **options):
+    games = list(read_games(text))
+    return running(lambda app: app.open_games(games, source), terminal, capabilities, **options)
+
+
+def empty_board(size, swap=True, **options):
+    record = Record.starting_at(new_game(size, swap=swap))
+    return running(lambda app: app.study(record), **options)
+
+
+def kept(home):
+    (path,) = saved_games(home)
+    return read_game(path.read_bytes())
+
+
+@pytest.mark.parametrize("terminal", [(80, 24), (120, 40)])
+async def test_board_candidates_graph_tree_and_comment_show_together(terminal):
+    async with study(terminal=terminal) as player:
+        await player.type("<" + RIGHT + RIGHT)
+        await player.see("% (estimate)")
+        assert player.reads("[bold]Good [31mmove") and "├ 3 a1" in player.text
+        assert [player.on_cell(c) for c in ("a9", "b9", "c9", "d9")] == ["■", "○", "×", "ok"]
+        await player.click_text("c2")
+        assert player.state.moves_played == 1
+        graph = player.screen.query_one("ChanceChart").content_region
+        await player.click(graph.right - 1, graph.y)
+        assert player.state.moves_played == 4
+        await player.click_text("← Prev")
+        assert player.state.moves_played == 3
+
+
+async def test_without_colour_a_marked_or_numbered_stone_keeps_its_letter():
+    async with study(capabilities=NO_COLOUR) as player:
+        await player.type(LEFT + LEFT + "h")
+        assert player.on_cell("f6") == "B▲"
+        await player.type(">#")
+        assert (player.on_cell("c2"), player.on_cell("g7")) == ("R1", "R3")
+
+
+async def test_looking_saves_nothing_and_variations_do_not_lose_the_main_line(home):
+    async with study() as player:
+        await player.type(LEFT + DOWN)
+        assert player.state.stones(Colour.RED) == cells("a1 c2") and player.reads("Variation")
+        assert not saved_games(home)
+        await player.type(LEFT + typed("k11 k10") + "m>")
+        assert str(player.state.last_cell) == "h8"
+        assert len(kept(home).root.end().path()[2].children) == 3
+
+
+async def test_edits_are_saved_as_they_are_made_and_can_be_undone(home):
+    async with study() as player:
+        await player.type("CA [b]slow[/b] move" + ESCAPE + "X" + "^" + typed("e5") + ESCAPE)
+        await player.type("A" + typed("e6") + "\r" + ESCAPE + "P" + "IAnnie\r")
+        assert player.reads("Annie – Bo") and "h8??" in player.text and "pass" in player.text
+        text = saved_games(home)[0].read_text()
+        for part in ("C[A [b\\]slow[/b\\] move]", "BM[1]", "TR[e5]", "LB[e6:A]", "ZZ[theirs]"):
+            assert part in text
+        await player.type("<" + RIGHT + "d")
+        assert not kept(home).root.children
+        await player.type("u" * 7 + "u")
+        assert player.reads("no edit to undo") and player.reads("Ann – Bo")
+        assert "slow" not in saved_games(home)[0].read_text()
+
+
+async def test_every_edit_is_in_a_menu_for_the_mouse():
+    async with study() as player:
+        await player.click_text("Edit")
+        await player.click_text("Set up blue stones")
+        await player.click_cell("j2")
+        await player.click_text("Done")
+        assert player.state.stones(Colour.BLUE) == cells("j2 f6 h8")
+        assert not player.reads("Set up blue")
+
+
+async def test_an_opened_file_changes_only_when_saved_to(home):
+    path = Path("lesson.sgf")
+    path.write_text(NOTED)
+    async with study(source=path) as player:
+        await player.type(typed("k11"))
+        assert path.read_text() == NOTED
+        await player.type("S")
+        assert "B[k11]" in path.read_text() and "ZZ[theirs]" in path.read_text()
+        assert "HXSTUDY" not in path.read_text()
+        path.write_text(NOTED)
+        await player.type(typed("k10") + "S")
+        assert player.reads("has changed") and path.read_text() == NOTED
+
+
+async def test_notes_on_a_finished_game_go_into_its_own_file(home):
+    async with game(size=2, swap=False) as player:
+        await player.type(typed("a1 b1 a2") + "v" + "CNice" + ESCAPE + "q" + "v")
+        assert player.reads("Nice") and kept(home).root.end().comment == "Nice"
+
+
+async def test_a_study_of_an_unfinished_game_leaves_that_game_alone(home):
+    async with game(swap=False) as player:
+        await player.type(typed("a1") + "v" + typed("b2 c3") + "q")
+        assert player.state.moves_played == 1
+        games = [read_game(path.read_bytes()) for path in saved_games(home)]
+        assert sorted(each.root.end().state.moves_played for each in games) == [1, 3]
+    resumed, _ = Library(home).resume_latest()
+    assert resumed.record.root.end().state.moves_played == 1
+
+
+async def test_a_position_set_up_on_a_rectangle_is_solved_and_played(home):
+    async with empty_board(11) as player:
+        await player.type("n4x3\r" + "R" + typed("a1 b2 a1") + "B" + typed("b1") + "T" + ESCAPE)
+        assert player.state.stones(Colour.RED) == cells("b2") and player.reads("Blue next")
+        await player.type("TV")
+        await player.see("Red wins by 10 moves")
+        await player.type("p\r" + typed("c1"))
+        await player.see("Blue resigned")
+        assert player.state.stones(Colour.RED) == cells("c1 b2")
+
+
+async def test_a_small_empty_board_shows_its_proved_winning_cells():
+    async with empty_board(3, swap=False) as player:
+        await player.until(lambda: player.on_cell("a1") == "L")
+        winning = [cell for cell in player.state.board.cells if "W" in player.on_cell(cell)]
+        assert winning == cells("c1 a2 b2 c2 a3")
+
+
+async def test_pointing_at_a_candidate_shows_its_line_by_an_outside_engine():
+    script = {"name": "KataHex", "info": [f"{info('e7', 0.61, pv='d9 j3')} {info('b2', 0.4, 1)}"]}
+    async with study(analyser=[*SCRIPTED, json.dumps(script)]) as player:
+        await player.type("i")
+        await player.until(lambda: player.on_cell("e7") == "61")
+        await player.hover(*player.place_of("e7   61%"))
+        assert [player.on_cell(c) for c in ("e7", "d9", "j3", "b2")] == ["1", "2", "3", ""]
+        await player.click_text("b2   40%")
+        assert str(player.state.last_cell) == "b2"
+
+
+@pytest.mark.parametrize("lines", [[], ["info move z99 visits 9 winrate banana"]])
+async def test_our_analysis_takes_over_from_an_engine_that_fails(lines):
+    script = {"name": "KataHex", "info": lines}
+    async with study(analyser=[*SCRIPTED, json.dumps(script)]) as player:
+        await player.see("Our analysis takes over")
+        await player.type("\r")
+        await player.see("% (estimate)")
+
+
+async def test_the_explorer_counts_the_games_in_the_library():
+    async with study("size: 5\nswap: off\nc3") as player:
+        for ending in ("W[b2];B[resign]", "W[d4];B[a1];W[resign]", "W[a1];B[resign]"):
+            player.services.index.add([read_game(f"(;GM[11]SZ[5];B[c3];{ending})")])
+        await player.type("o")
+        await player.see("games wins")
+        assert player.reads("b2 2 1") or player.reads("d4 2 1")
+        assert player.reads("a1 1 1") or player.reads("e5 1 1")
+        await player.type("F")
+        await player.see("1 of 3")
+
+
+async def test_a_pasted_game_is_added_with_one_key(home):
+    async with game() as player:
+        await player.type(pasted(NOTED) + "+")
+        await player.see("Added to My games")
+        await player.type("+")
+        await player.see("in My games already")
+        assert len(saved_games(home)) == 1
+        await player.type("q" + pasted("just words here"))
+        assert player.reads("Cannot open")
+
+
+async def test_the_report_leads_to_the_losing_move_and_to_practice(home):
+    async with study(LOST_AT_ONCE) as player:
+        await player.type("a")
+        await player.see("% accurate")
+        assert player.reads("would have linked Red") and player.on_cell("a1") == "×"
+        await player.type("\r")
+        assert player.reads("Move 0/8") and player.reads("a1, which loses")
+        await player.type("f\r" + typed("b1"))
+        await player.see("b1 loses (proved)")
+        await player.type(typed("b3"))
+        await player.see("Yes")
+        await player.type("\r")
+        assert player.reads("comes back tomorrow")
+        assert player.services.deck.next_day() is not None
+
+
+async def test_progress_suggests_a_level_and_starts_a_game_at_it(home):
+    (home / "games").mkdir(parents=True)
+    for number in range(4):
+        record = GameOptions(size=2, swap=False, controllers=("human", computer(2))).start()
+        for name in ("a1", "b1", "a2"):
+            record.current = record.current.play(*cells(name))
+        record.date = f"2026-0{number + 1}-01"
+        (home / "games" / f"{number}.sgf").write_text(write_sgf(record))
+    async with game() as player:
+        await player.type(ESCAPE)
+        await player.click_text("Progress")
+        await player.see("4–0")
+        level = int(player.text.partition("Level ")[2][0])
+        await player.type("\r")
+        assert level > 2 and player.screen.record.controllers[1] == computer(level)
