@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hex_tui.cli.arguments import Parser, complain, whole_number
+from hex_tui.cli.arguments import Parser, complain
 from hex_tui.cli.game_tables import print_games, print_moves
 from hex_tui.cli.progress import ProgressBar
 from hex_tui.engine import GameState, HexError, new_game
+from hex_tui.play.options import parse_size
 from hex_tui.records.errors import RecordError
 from hex_tui.records.reading import read_games
 from hex_tui.records.tree import Record
@@ -20,6 +21,8 @@ from hex_tui.storage.index.folder import record_files
 from hex_tui.storage.library import Library
 from hex_tui.storage.sources import read_source, source_contents, split_sources
 from hex_tui.text import sentence
+
+_Size = tuple[int, int] | None
 
 # Rows fetched at a time, so that a long listing starts at once and stays small in memory.
 _PAGE = 2000
@@ -42,7 +45,7 @@ def _parser(action: str) -> Parser:
     else:
         add("moves", nargs="*", metavar="MOVES", help="moves, a link or a file")
     size_help = "only games on this board" if action == "list" else "the board of a move list"
-    add("--size", type=whole_number, metavar="N", help=size_help)
+    add("--size", metavar="N", help=f"{size_help}; or 9x7")
     if action != "add":
         add("--to", choices=("text", "json"), default="text")
     return parser
@@ -63,7 +66,7 @@ def _sources(words: Sequence[str]) -> list[str]:
     return sources
 
 
-def _read(source: str, size: int | None) -> Iterator[tuple[Record | RecordError, float]]:
+def _read(source: str, size: _Size) -> Iterator[tuple[Record | RecordError, float]]:
     """Each game, with a guess at the share of the source that has been read."""
     try:
         name, data = source_contents(source)
@@ -111,7 +114,7 @@ def _list(index: GameIndex, flags: argparse.Namespace) -> int:
     _refresh(index)
     for problem in index.problems():
         complain(f"note: {problem}")
-    size = (flags.size, flags.size) if flags.size else None
+    size = flags.size
     ids = index.find(Query(player=flags.player, size=size))
     pages = (ids[start : start + _PAGE] for start in range(0, len(ids), _PAGE))
     if flags.to == "json":
@@ -126,7 +129,7 @@ def _list(index: GameIndex, flags: argparse.Namespace) -> int:
     return 0
 
 
-def _position(words: Sequence[str], size: int | None) -> GameState:
+def _position(words: Sequence[str], size: _Size) -> GameState:
     if not "".join(words).strip():
         return new_game(size)
     games = read_source(words, size)
@@ -160,6 +163,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("action", nargs="?", choices=list(_ACTIONS), default="list")
     action = parser.parse_args(arguments[:1]).action
     flags = _parser(action).parse_args(arguments[1:])
+    flags.size = None if flags.size is None else parse_size(flags.size)
     new_game(flags.size)
     index = GameIndex(Library(data_folder()).folder)
     return {"add": _add, "list": _list, "next": _next}[action](index, flags)

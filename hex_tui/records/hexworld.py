@@ -29,6 +29,8 @@ _LINK = re.compile(rf"(?:{'|'.join(_STARTS)}){_FRAGMENT}", re.IGNORECASE | re.MU
 # Among links, a line such as "9,e5" is one too.
 _SHORT_START = rf"^[ \t]*+(?={_BOARD},(?:[a-z][0-9]\S*+)?[ \t]*+$)"
 _ANY_LINK = re.compile(rf"(?:{'|'.join(_STARTS)}|{_SHORT_START}){_FRAGMENT}", _LINK.flags)
+# What a mail program leaves when it wraps a long link.
+_LOOSE_MOVES = re.compile(r"\s++[a-z]?[0-9]{1,2} ?[a-z][0-9]{1,2}(?![0-9]*+,)")
 _SIZE = re.compile(rf"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{_FLAG}*+", re.IGNORECASE)
 _MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]|swap", re.IGNORECASE)
 _SPECIALS: dict[str, Action] = {
@@ -51,9 +53,13 @@ def read_links(text: str) -> Iterator[Record | RecordError]:
     places = Places(text)
     for link in _ANY_LINK.finditer(text):
         try:
-            yield _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
+            record = _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
         except HexError as error:
             yield places.error(link.start(1), error)
+            continue
+        if _LOOSE_MOVES.match(text, link.end()):
+            record.notes.append("moves after a space or a line break are not part of a link")
+        yield record
 
 
 def _read_fragment(fragment: str) -> Record:

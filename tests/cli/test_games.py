@@ -50,6 +50,14 @@ def test_listing_gives_what_convert_does(games, club, capsys):
     assert games("list", "--player", "%", "--to", "json") == (0, [], [])
 
 
+def test_a_size_may_be_a_rectangle(games, club):
+    games("add", club)
+    games("add", "i7 a1", "--size", "9x7")
+    [game] = games("list", "--size", "9x7", "--to", "json")[1]
+    assert json.loads(game)["red"] == ["i7"]
+    assert games("next", "i7", "--size", "9x7")[1][1].split()[0] == "a1"
+
+
 def test_the_table(games, club):
     games("add", club, "(;GM[11]PB[\x1b[2JEve]DT[2027])")
     _, (head, eve, annika, *_), _ = games()

@@ -126,6 +126,12 @@ def test_every_game_of_a_file_is_read(text, reds):
     assert [" ".join(map(str, state.stones(0))) for state in states] == reds
 
 
+def test_a_wrapped_link_gets_a_note():
+    [note] = read_game("https://hexworld.org/board/#9,e5c7\nd6f3").notes
+    assert "line break" in note
+    assert not any(game.notes for game in read_games("#9,e5 e5 is strong\n9x7,a1\n9c1,a1"))
+
+
 BAD = {
     "two swaps": ("a1 swap swap", "right after the first stone"),
     "a slip on its own line": ("a1\nb2\nc33x", "line 3"),
