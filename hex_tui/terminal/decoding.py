@@ -50,7 +50,9 @@ class _Parser(XTermParser):
 
 class InputDecoder:
     """Unlike the stock path it survives invalid UTF-8, does not merge an Escape with the key typed
-    straight after it, and never takes pasted text for keys. Call `tick` `ESCAPE_DELAY` after the last input.
+    straight after it, and never takes pasted text for keys.
+
+    Call `tick` `ESCAPE_DELAY` after the last input.
     """
 
     def __init__(self) -> None:

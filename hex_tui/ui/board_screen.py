@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # From here on there is a menu bar; and from there, panels have borders.
 WIDE, ROOMY = (100, 26), (100, 32)
+TALL = 48
 
 NAME_A_CELL = Binding("slash", "name_cell", show=False, tooltip="Place by name: / f6 Enter")
 VIEW_BINDINGS = [
@@ -96,6 +97,7 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
         width, height = self.app.size
         self.set_class(width >= WIDE[0] and height >= WIDE[1], "-wide")
         self.set_class(width >= ROOMY[0] and height >= ROOMY[1], "-roomy")
+        self.set_class(height >= TALL, "-tall")
         self.set_class(height < 16 or width < 50, "-tiny")
 
     def on_resize(self) -> None:

@@ -54,9 +54,9 @@ def press(terminal, keys):
     """Milliseconds until the last byte of the reply, and its size."""
     before, sent, last = len(terminal.output), time.perf_counter(), None
     terminal.send(keys)
-    while arrived := terminal.read(0.03 if last else 5)[1]:
+    while arrived := terminal.read(0.03 if last else 1)[1]:
         last = arrived
-    return 1000 * (last - sent), len(terminal.output) - before
+    return last and (1000 * (last - sent), len(terminal.output) - before)
 
 
 def summary(samples):
@@ -110,6 +110,40 @@ def compare_with(other):
             pairs = [(press(ours, key)[0], press(theirs, key)[0]) for key in keys]
             new, old = map(median, zip(*(pairs if name == "cursor" else pairs[::2])))
             print(f"{name} at 120x40: {new:.1f} ms against {old:.1f}, {new / old:.2f}x")
+
+
+def study_of(moves, nodes):
+    """A line on 19x19, with variations up to that many nodes."""
+    chance, record = random.Random(1), Record.starting_at(new_game(19, swap=False))
+    line = [record.root]
+    while len(line) <= moves:
+        cell = chance.choice(line[-1].state.legal_moves())
+        if not line[-1].state.play(cell).outcome:
+            line.append(line[-1].play(cell))
+    nodes -= moves
+    while nodes > 0:
+        node = chance.choice(line[:-1])
+        for _ in range(10):
+            if not node.state.outcome:
+                parent, known = node, len(node.children)
+                node = parent.play(chance.choice(parent.state.legal_moves()))
+                nodes -= len(parent.children) - known
+    return write_sgf(record)
+
+
+def stepping(moves, nodes):
+    """While the game is being analysed, as it is when it has just been opened."""
+    with tempfile.TemporaryDirectory() as home:
+        (path := Path(home, "study.sgf")).write_text(study_of(moves, nodes))
+        command = [*HEX_TUI, "open", str(path), "--threads", "1"]
+        with Terminal(command, home, (120, 40), COLORTERM="truecolor") as terminal:
+            terminal.wait_for(f"/{moves} ")
+            terminal.send("<")
+            terminal.settle(0.05)
+            pairs = [(press(terminal, "."), press(terminal, "hl"[n % 2])) for n in range(moves)]
+        steps, others = ([sample for sample in each if sample] for each in zip(*pairs))
+        print(f"a study of {moves} moves and {nodes} nodes")
+        print(f"  step   {summary(steps)}\n  cursor {summary(others)}")
 
 
 def idle_dialogs():
@@ -195,5 +229,7 @@ if __name__ == "__main__":
     idle_dialogs()
     for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
         play(board, window)
+    stepping(60, 60)
+    stepping(300, 5000)
     clock_ticks()
     against_the_computer()

@@ -94,7 +94,9 @@ class Player:
             written = len(self.output)
             await app.input_queue.drained()
             await app.input_queue._settle()
-            for screen in [*app._background_screens, *app.screen_stack[-1:]]:
+            # A covered screen always wants a repaint, and asking it would repaint everything.
+            covered = [s for s in app._background_screens if s._dirty_widgets or s._layout_required]
+            for screen in [*covered, *app.screen_stack[-1:]]:
                 screen._on_timer_update()
             await asyncio.sleep(0)
             is_busy = any(node.message_queue_size for node in app._registry)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from textual import events, getters
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
 from textual.widget import Widget
 
@@ -24,15 +25,18 @@ class ChanceChart(Widget):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self.border_title = "Red's chances, estimated"
+        self.border_title = "Red's chance (est.)"
         self._chances: Sequence[float] = ()
         self._points: Collection[int] = ()
         self._current: int | None = None
 
     def show(self, chances: Sequence[float], points: Collection[int], current: int | None) -> None:
-        if (chances, points, current) != (self._chances, self._points, self._current):
-            self._chances, self._points, self._current = chances, points, current
+        is_same_graph, axis = chances == self._chances, self._axis()
+        self._chances, self._points, self._current = chances, points, current
+        if not is_same_graph:
             self.refresh()
+        elif self._axis() != axis:
+            self.refresh(Region(0, self.size.height - 1, self.size.width, 1))
 
     def _index_at(self, x: int) -> int:
         return round(x * (len(self._chances) - 1) / max(1, self.size.width - 1))
@@ -52,11 +56,13 @@ class ChanceChart(Widget):
             Content.styled("".join(blocks[max(0, min(8, h - 8 * row))] for h in heights), style)
             for row in reversed(range(rows))
         ]
+        return Content("\n").join([*lines, Content.styled(self._axis(), "bold $accent")])
+
+    def _axis(self) -> str:
         marks = dict.fromkeys(map(self._column_of, self._points), "!")
         if self._current is not None:
             marks[self._column_of(self._current)] = "▲"
-        axis = "".join(marks.get(x, " ") for x in range(width))
-        return Content("\n").join([*lines, Content.styled(axis, "bold $accent")])
+        return "".join(marks.get(x, " ") for x in range(self.size.width))
 
     def on_click(self, event: events.Click) -> None:
         if self._chances and (at := event.get_content_offset(self)) is not None:
