@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from textual import events, getters
 from textual.content import Content
@@ -15,7 +17,7 @@ _EIGHTHS, _ASCII_EIGHTHS = " ▁▂▃▄▅▆▇█", " __..--=#"
 
 
 class ChanceChart(Widget):
-    """Its last line marks the current position and the turning points."""
+    """Its last line marks the current position and the turning points. None is not yet known."""
 
     app = getters.app(DisplayApp)
 
@@ -26,11 +28,13 @@ class ChanceChart(Widget):
     def __init__(self) -> None:
         super().__init__(classes="panel")
         self.border_title = "Red's chance (est.)"
-        self._chances: Sequence[float] = ()
+        self._chances: Sequence[float | None] = ()
         self._points: Collection[int] = ()
         self._current: int | None = None
 
-    def show(self, chances: Sequence[float], points: Collection[int], current: int | None) -> None:
+    def show(
+        self, chances: Sequence[float | None], points: Collection[int], current: int | None
+    ) -> None:
         is_same_graph, axis = chances == self._chances, self._axis()
         self._chances, self._points, self._current = chances, points, current
         if not is_same_graph:
@@ -51,11 +55,18 @@ class ChanceChart(Widget):
         terminal, teams = self.app.capabilities, self.app.palette.teams
         blocks = _ASCII_EIGHTHS if terminal.ascii else _EIGHTHS
         style = f"{teams[0].stone} on {teams[1].side}" if terminal.can_fill else "$red"
-        heights = [round(8 * rows * self._chances[self._index_at(x)]) for x in range(width)]
-        lines = [
-            Content.styled("".join(blocks[max(0, min(8, h - 8 * row))] for h in heights), style)
-            for row in reversed(range(rows))
-        ]
+        chances = [self._chances[self._index_at(x)] for x in range(width)]
+
+        def column(chance: float | None, row: int) -> tuple[str, str]:
+            if chance is None:
+                return "·" if row == rows // 2 else " ", "$faint"
+            return blocks[max(0, min(8, round(8 * rows * chance) - 8 * row))], style
+
+        lines = []
+        for row in reversed(range(rows)):
+            runs = groupby((column(chance, row) for chance in chances), key=itemgetter(1))
+            parts = (("".join(text for text, _ in run), look) for look, run in runs)
+            lines.append(Content.assemble(*parts))
         return Content("\n").join([*lines, Content.styled(self._axis(), "bold $accent")])
 
     def _axis(self) -> str:

@@ -65,7 +65,7 @@ class ReportScreen(BoardScreen):
             accuracy = self._report.accuracy[seat]
             style = f"bold {text_style(colour)}"
             name = Content.styled(clean_name(self.record.name_of(seat)), style)
-            score = "no moves" if accuracy is None else f"{accuracy:.0%} accurate"
+            score = "not rated" if accuracy is None else f"{accuracy:.0%} accurate"
             lines.append(Content.assemble(f"{score:>13} ", name))
         return Content("\n").join(lines)
 

@@ -134,7 +134,8 @@ class StudyScreen(BoardScreen):
         self.board.show(node.state, self._notes())
         is_main = all(a.children[0] is b for a, b in pairwise(line[: here + 1]))
         self._heading.show(words.heading(self.record, line, is_main))
-        chances = thinking.chances(line, line[-1].state.seat_of(Colour.RED))
+        red = line[-1].state.seat_of(Colour.RED)
+        chances = [thinking.chance_at(each, red) for each in line]
         self._chart.show(chances, [at for at, n in enumerate(line) if n in thinking.points], here)
         self._show_choices()
         self._moves.show(line, here, self._sign_of)

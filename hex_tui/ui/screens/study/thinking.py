@@ -69,17 +69,11 @@ class Thinking:
     def analysis_of(self, node: Node) -> Analysis | None:
         return self._live.get(node.state) or self.reviewed.get(node)
 
-    def chances(self, line: list[Node], seat: Seat) -> list[float]:
-        """One player's, along a line. A position that is not yet known repeats the one before."""
-        chances, chance = [], 0.5
-        for node in line:
-            state = node.state
-            if state.winner is not None and not node.children and node not in self.reviewed:
-                chance = float(state.seat_of(state.winner) is seat)
-            elif analysis := self.reviewed.get(node) or self._live.get(state):
-                chance = analysis.chance_of(state.colour_of(seat))
-            chances.append(chance)
-        return chances
+    def chance_at(self, node: Node, seat: Seat) -> float | None:
+        state = node.state
+        if analysis := self.reviewed.get(node) or self._live.get(state):
+            return analysis.chance_of(state.colour_of(seat))
+        return None if state.winner is None else float(state.seat_of(state.winner) is seat)
 
     def _note(self, state: GameState, analysis: Analysis) -> None:
         if len(self._live) > _MOST_REMEMBERED:
