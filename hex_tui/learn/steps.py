@@ -54,7 +54,6 @@ class Puzzle:
 
     @property
     def title(self) -> str:
-        state = self.step.state
-        assert state.to_move is not None
-        size, task = state.board.size, f"{state.to_move.label} answers {state.last_cell}"
-        return f"{self.themes[0].label}: {task} ({size}×{size}, level {self.level})"
+        """Short enough for one line of the list at 80 columns."""
+        size, last = self.step.state.board.size, self.step.state.last_cell
+        return f"{self.themes[0].label} after {last}, {size}×{size}, level {self.level}"

@@ -154,3 +154,8 @@ def test_following_the_hints_completes_a_step(name):
 
 def test_lessons_have_their_own_ids():
     assert len({lesson.id for lesson in lessons()}) == len(lessons()) >= 10
+
+
+def test_released_lessons_keep_the_ids_that_saved_progress_names():
+    released = "sides touch no-draws bridges templates centre swap distance two-threats ladders"
+    assert {*released.split(), "history"} <= {lesson.id for lesson in lessons()}
