@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from hex_tui.ai import playouts
+from hex_tui.ai.calibration import shown_chance
 from hex_tui.ai.network import position_of
 from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
 from hex_tui.ai.searchers import PROMISING, SMALL_BOARD_CELLS, Searchers, mover_of, solver_for
@@ -23,10 +24,6 @@ FirstMoves = dict[Cell, Candidate]
 
 def ignore(report: object) -> None:
     """The `progress` of a caller who waits for the result."""
-
-
-def _chance(value: float) -> float:
-    return (1 + value) / 2
 
 
 def with_swap(analysis: Analysis) -> Analysis:
@@ -90,11 +87,11 @@ class Analyser:
     ) -> Analysis:
         """`analyse` for an unfinished game of standard Hex, as if it had no swap rule."""
         finished, span = within(seconds, stop), min(0.15, seconds * 0.6)
-        cells = len(state.board.cells)
+        cells, lead = len(state.board.cells), shown_chance(PROMISING, state.board)
         while True:
             spent = self.search.evaluations
             analysis = self.estimate(state, math.inf, within(span, finished))
-            worth_proving = abs(2 * analysis.chance - 1) > PROMISING or cells <= SMALL_BOARD_CELLS
+            worth_proving = not 1 - lead <= analysis.chance <= lead or cells <= SMALL_BOARD_CELLS
             if worth_proving:
                 hurry = stop if cells <= _TINY_BOARD_CELLS else within(span, finished)
                 if proof := self._solver.prove(state, hurry):
@@ -111,7 +108,9 @@ class Analyser:
         # A move that was barely looked at has no chance worth showing.
         others = [option for option in others if 80 * option.visits >= root.visits]
         others = sorted(others[: MOST_CANDIDATES - 1], key=lambda option: -option.value)
-        candidates = tuple(Candidate(o.cell, _chance(o.value), o.line) for o in (best, *others))
+        candidates = tuple(
+            Candidate(o.cell, shown_chance(o.value, state.board), o.line) for o in (best, *others)
+        )
         return Analysis(mover_of(state), candidates[0].chance, candidates, None, caveat_for(state))
 
     def solve(
@@ -196,7 +195,9 @@ class Analyser:
         after = [state.play(cell) for cell in cells]
         values = self.search.network.judge(state.board, [position_of(each) for each in after])[1]
         return [
-            Candidate(cell, 1.0 if each.outcome else _chance(-value), (cell,), bool(each.outcome))
+            Candidate(cell, 1.0, (cell,), True)
+            if each.outcome
+            else Candidate(cell, shown_chance(-value, state.board), (cell,))
             for cell, each, value in zip(cells, after, values.tolist())
         ]
 
@@ -208,4 +209,4 @@ class Analyser:
             line = (cell,) if proof.move is None else (cell, proof.move)
             return Candidate(cell, float(proof.winner is state.to_move), line, True)
         reply = self.search.options(after, self.search.run(after, evaluations, stop))[0]
-        return Candidate(cell, _chance(-reply.value), (cell, *reply.line))
+        return Candidate(cell, shown_chance(-reply.value, state.board), (cell, *reply.line))

@@ -10,7 +10,7 @@ HOPELESS_CHANCE, HOPELESS_TURNS = 0.015, 4
 
 
 class Decision(NamedTuple):
-    """A move, with the mover's estimated chance and whether the game is proved lost."""
+    """A move, with the mover's chance before calibration, and whether the game is proved lost."""
 
     move: Move
     chance: float = 0.5

@@ -9,7 +9,7 @@ from hex_tui.coach.report import costliest
 from hex_tui.engine import SWAP, GameState, Seat
 
 # A try is right when it gives up no more than this much of the best move's chance.
-MARGIN = 0.07
+MARGIN = 0.1
 # A smaller mistake than this could not be told from a right answer.
 LEAST_LOSS = 2 * MARGIN
 JUDGING_SECONDS = 0.6

@@ -5,6 +5,7 @@ from itertools import accumulate
 import pytest
 
 from hex_tui.ai.analyser import Analyser
+from hex_tui.ai.calibration import shown_chance
 from hex_tui.ai.reports import (
     Analysis,
     Candidate,
@@ -18,7 +19,7 @@ from hex_tui.ai.searchers import Searchers
 from hex_tui.cli import main
 from hex_tui.engine import SWAP, Cell, Colour, Seat, editing, new_game
 from hex_tui.records.reading import read_game
-from hex_tui.solver import Solver
+from hex_tui.solver import Solver, never
 from tests.helpers import cells, played, random_game
 
 UNHURRIED = 1000
@@ -142,6 +143,21 @@ def test_variants_get_a_rough_graph(analyser, variant):
     assert graph[states[-1].seat_of(states[-1].winner)][-1] == 1
     for state, analysis in zip(states[:-1], analyses):
         assert "rough" in analysis.verdict and analysis.advice in state.legal_moves()
+
+
+@pytest.mark.parametrize("size", [2, 11, 14, (9, 19), 26])
+def test_calibration_keeps_the_order_and_is_fair_to_both_players(size):
+    board, values = new_game(size).board, [-1 - 1e-12, -0.9, -0.2, 0, 0.2, 0.9, 1 + 1e-12]
+    chances = [shown_chance(value, board) for value in values]
+    assert chances == sorted(set(chances)) and chances[::3] == [0, 0.5, 1]
+    assert chances == pytest.approx([1 - chance for chance in reversed(chances)])
+
+
+def test_analysis_shows_calibrated_chances(analyser):
+    state = played(new_game(swap=False), "f6")
+    found = analyser.estimate(state, 30)
+    value = analyser.search.options(state, analyser.search.run(state, 0, never))[0].value
+    assert found.chance == shown_chance(value, state.board) != (1 + value) / 2
 
 
 def test_weak_sizes_have_a_caveat():

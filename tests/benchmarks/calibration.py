@@ -3,7 +3,8 @@
 python -m tests.benchmarks.calibration --sizes 11 13 19 --games 100 --seconds 1
 
 Prints rows of a Markdown table. The positions of one game share its result, so the number of
-games behind a figure says how far to trust it. HEX_TUI_WEIGHTS tries other weights.
+games behind a figure says how far to trust it. The last column is the slope that would have fitted
+these games best, for hex_tui/ai/calibration.py. HEX_TUI_WEIGHTS tries other weights.
 """
 
 import argparse
@@ -33,6 +34,7 @@ class Forecast(NamedTuple):
 
 
 def forecasts_of(game, size, seconds, seed):
+    from hex_tui.ai.calibration import shown_chance
     from hex_tui.ai.chooser import Chooser
     from hex_tui.ai.searchers import Searchers
 
@@ -44,17 +46,18 @@ def forecasts_of(game, size, seconds, seed):
     while (mover := state.to_move) is not None:
         decision = chooser.decide(state, TOP_LEVEL, seconds, prove_loss=True)
         # A proof is not shown as a percentage.
-        if 0 < (chance := decision.chance) < 1 and not decision.lost:
+        if 0 < decision.chance < 1 and not decision.lost:
+            chance = shown_chance(2 * decision.chance - 1, state.board)
             shown.append((chance, mover) if chance >= 0.5 else (1 - chance, mover.rival))
         state = state.play(resigners[mover].move_for(state, decision))
     return [Forecast(chance, favourite is state.winner, game) for chance, favourite in shown]
 
 
-def best_slope(forecasts):
-    """The factor on the log odds that fits the results best: below 1, it is too sure."""
+def best_factor(forecasts):
+    """What to multiply the shown log odds by to fit the results: below 1, they are too sure."""
     odds = [(1 if f.won else -1) * math.log(f.chance / (1 - f.chance + 1e-9)) for f in forecasts]
-    slopes = (step / 20 for step in range(61))
-    return min(slopes, key=lambda slope: sum(math.log1p(math.exp(-slope * x)) for x in odds))
+    factors = (step / 25 for step in range(101))
+    return min(factors, key=lambda factor: sum(math.log1p(math.exp(-factor * x)) for x in odds))
 
 
 def summary(forecasts):
@@ -64,11 +67,14 @@ def summary(forecasts):
 
 
 def row(size, games, forecasts):
+    from hex_tui.ai.calibration import slope_for
+
+    slope = slope_for(new_game(size).board) * best_factor(forecasts)
     bands = [
-        summary([f for f in forecasts if bisect(BOUNDS, 100 * f.chance) == band])
+        summary([f for f in forecasts if bisect(BOUNDS[:-1], 100 * f.chance) == band])
         for band in range(1, len(BOUNDS))
     ]
-    return [f"{size}×{size}", str(games), *bands, f"{best_slope(forecasts):.2f}"]
+    return [f"{size}×{size}", str(games), *bands, f"{slope:.1f}"]
 
 
 def print_row(cells):
@@ -84,7 +90,7 @@ if __name__ == "__main__":
     flags = parser.parse_args()
     os.environ.update(ONE_THREAD)
     titles = [f"{low}–{high}%" for low, high in pairwise(BOUNDS)]
-    print_row(["Board", "Games", *titles, "Slope"])
+    print_row(["Board", "Games", *titles, "Best slope"])
     print("|---" * (len(titles) + 3) + "|")
     for size in flags.sizes:
         games = (forecasts_of(game, size, flags.seconds, flags.seed) for game in range(flags.games))

@@ -59,7 +59,7 @@ async def test_every_winning_move_is_right_and_no_other():
         await judge(card, SWAP, analyse)
 
 
-@pytest.mark.parametrize(("chance", "right"), [(0.8, True), (0.65, True), (0.6, False)])
+@pytest.mark.parametrize(("chance", "right"), [(0.8, True), (0.62, True), (0.58, False)])
 async def test_an_estimate_is_right_when_it_is_near_the_best(chance, right):
     async def analyse(state, seconds):
         # Swapped or not, Blue is to move. After the swap that is the rival.
