@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from hex_tui.records.reading import read_game
 from hex_tui.terminal.capabilities import Capabilities, Depth
-from tests.ui.harness import COLOUR, ESCAPE, NO_COLOUR, game, typed
+from hex_tui.ui.screens.study import StudyScreen
+from tests.ui.harness import COLOUR, ESCAPE, NO_COLOUR, game, running, typed
+from tests.ui.test_study import NOTED
 
 OPENING = typed("c2") + "n" + typed("e7 g4 g7 f6 d5") + "j"
 ASCII, SIXTEEN = Capabilities(Depth.NONE, ascii=True), Capabilities(Depth.SIXTEEN)
@@ -52,12 +55,24 @@ def snapshot(player):
     return "\n".join([player.text, *rows, "", *key, ""])
 
 
+def check(name, player):
+    path = Path(__file__).with_name("snapshots") / f"{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_text(snapshot(player), encoding="utf-8")
+    assert snapshot(player) == path.read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("name", SCENES)
 async def test_snapshot(name):
     terminal, capabilities, options, keys = SCENES[name]
-    path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     async with game(terminal, capabilities, **options) as player:
         await player.type(keys)
-        if os.environ.get("UPDATE_SNAPSHOTS"):
-            path.write_text(snapshot(player), encoding="utf-8")
-        assert snapshot(player) == path.read_text(encoding="utf-8")
+        check(name, player)
+
+
+async def test_snapshot_of_a_study():
+    """Without a file it does not think, so it looks the same every time."""
+    record = read_game(NOTED)
+    async with running(lambda app: app.push_screen(StudyScreen(record, None))) as player:
+        await player.type(",,")
+        check("study", player)
