@@ -9,6 +9,7 @@ import argparse
 import compileall
 import os
 import random
+import select
 import subprocess
 import tempfile
 import time
@@ -98,11 +99,22 @@ def screen(home, games):
     """Wall time from a key to the text that it brings, at 80x24."""
 
     def wait(keys, text):
-        terminal.settle(0.5)
+        """The emulator is slow, so it is fed only when the output pauses."""
+        terminal.settle(0.4)
         sent = time.perf_counter()
         terminal.send(keys)
-        terminal.wait_for(text)
-        return 1000 * (time.perf_counter() - sent)
+        while time.perf_counter() < sent + 60:
+            chunks = []
+            while select.select([terminal.master], [], [], 0.4)[0]:
+                chunks.append((os.read(terminal.master, 1 << 16), time.perf_counter()))
+            times = []
+            for data, arrived in chunks:
+                terminal.stream.feed(data)
+                if text in terminal.text:
+                    times.append(arrived)
+            if times:
+                return 1000 * (times[0] - sent)
+        raise TimeoutError(terminal.text)
 
     found = GameIndex(home / "games").count(parse_query('"rival 77"'))
     samples = {"open": [], "step": [], "end": [], "search": []}
