@@ -1,6 +1,6 @@
 """Adding, searching and launching with a large library.
 
-python -m tests.benchmarks.library_speed GAMES [--home FOLDER] [--only add search screen launch]
+python -m tests.benchmarks.library_speed GAMES [--home FOLDER] [--only PART...]
 
 A library left in `--home` can be searched again without adding it again.
 """
@@ -66,6 +66,20 @@ def add(home, games):
     for pattern in ("*.sgf", "index.*"):
         size = sum(path.stat().st_size for path in (home / "games").glob(pattern))
         print(f"{pattern}: {size / 1e6:.0f} MB")
+
+
+def grow(home, games):
+    """2,000 more games, added in turn to an empty library and to this one, then taken out."""
+    source, ratios, kept = home / "download.hsgf", [], set((home / "games").glob("*.sgf"))
+    source.write_text("".join(map(golem_game, range(games, games + 2000))))
+    for _ in range(5):
+        with tempfile.TemporaryDirectory() as empty:
+            small, large = (cost(each, "games", "add", source)[0] for each in (empty, home))
+        ratios.append(large / small)
+        for path in set((home / "games").glob("*.sgf")) - kept:
+            path.unlink()
+        GameIndex(home / "games").refresh()
+    print(f"grow: {median(ratios):.2f}x an empty library, {min(ratios):.2f} to {max(ratios):.2f}")
 
 
 def report(name, call):
@@ -150,7 +164,7 @@ def launch(home, games):
 
 
 if __name__ == "__main__":
-    parts = {"add": add, "search": search, "screen": screen, "launch": launch}
+    parts = {"add": add, "grow": grow, "search": search, "screen": screen, "launch": launch}
     parser = argparse.ArgumentParser()
     parser.add_argument("games", type=int)
     parser.add_argument("--home", type=Path)
