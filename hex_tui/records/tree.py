@@ -36,7 +36,7 @@ Action = Move | Special
 
 def advance(state: GameState, colour: Colour, action: Action) -> GameState:
     """Play an action as recorded: out of turn, or after the end, if that is what happened."""
-    if colour not in state.rules.colours:
+    if colour >= state.rules.variant.players:
         raise IllegalMove(f"{colour.label} is not in this game")
     if isinstance(action, Cell):
         return editing.place_as(state, colour, action)
