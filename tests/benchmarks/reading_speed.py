@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from hex_tui.engine import new_game
 from hex_tui.records.hexworld import write_link
@@ -16,7 +17,7 @@ from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 from tests.helpers import random_game
 
-GAMES, MOVES, ROUNDS = 3000, 60, 3
+GAMES, MOVES, ROUNDS = 3000, 60, 5
 
 
 def write_golem(record):
@@ -35,28 +36,33 @@ def game(seed):
     return record
 
 
-def processor_seconds(checkout, path):
-    """Of the whole command, start-up included."""
-    before = sum(os.times()[2:4])
-    done = subprocess.run(
-        [sys.executable, "-m", "hex_tui", "convert", path, "--to", "json"],
-        cwd=checkout,
-        env={**os.environ, "PYTHONPATH": str(checkout)},
-        capture_output=True,
-        check=True,
-    )
-    assert done.stdout.count(b"\n") == GAMES
-    return sum(os.times()[2:4]) - before
+def processor_seconds(checkouts, path):
+    """Of each whole command. They share one core at the same time, so noise slows them alike."""
+    outputs = [path.with_name(f"{number}.json") for number in range(len(checkouts))]
+    children = []
+    for checkout, output in zip(checkouts, outputs):
+        with output.open("wb") as file:
+            command = [sys.executable, "-m", "hex_tui", "convert", path, "--to", "json"]
+            variables = {**os.environ, "PYTHONPATH": str(checkout)}
+            children.append(subprocess.Popen(command, cwd=checkout, env=variables, stdout=file))
+    usages = [os.wait4(child.pid, 0)[2] for child in children]
+    assert all(output.read_bytes().count(b"\n") == GAMES for output in outputs)
+    return [usage.ru_utime + usage.ru_stime for usage in usages]
 
 
 if __name__ == "__main__":
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     checkouts, records = (Path.cwd(), Path(sys.argv[1])), [game(seed) for seed in range(200)]
     for write in (write_sgf, write_golem, write_link, write_move_list):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "games.txt")
             texts = [write(record) for record in records] * (GAMES // len(records))
             path.write_text("\n".join(texts), "utf-8")
-            rounds = [[processor_seconds(each, path) for each in checkouts] for _ in range(ROUNDS)]
-        ours, theirs = (GAMES / min(seconds) for seconds in zip(*rounds))
-        name = write.__name__.removeprefix("write_")
-        print(f"{name}: {ours:,.0f} games a second against {theirs:,.0f}, {ours / theirs:.0%}")
+            rounds = [processor_seconds(checkouts, path) for _ in range(ROUNDS)]
+        ratios = [theirs / ours for ours, theirs in rounds]
+        print(
+            f"{write.__name__.removeprefix('write_')}:"
+            f" {GAMES / median(ours for ours, _ in rounds):,.0f} games a second,"
+            f" {median(ratios):.0%} of the other's ({min(ratios):.0%} to {max(ratios):.0%})",
+            flush=True,
+        )
