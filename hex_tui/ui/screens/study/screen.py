@@ -155,7 +155,7 @@ class StudyScreen(BoardScreen):
             rows = words.candidate_rows(analysis, self.thinking.findings.get(self.node.state))
             self._choices.show(title, words.short_verdict(analysis), rows)
         else:
-            idle = "Game over" if self.node.state.outcome else "i: find the best moves"
+            idle = "Game over" if self.node.state.outcome else "i: the best moves"
             self._choices.show("Best moves", "Thinking…" if self._thinks else idle, {})
 
     def _candidates(self) -> tuple[Candidate, ...]:
