@@ -18,6 +18,8 @@ _CODE_PAGES = {
     **{name: name for name in ("cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258")},
     **{f"iso8859-{part}": f"iso8859-{part}" for part in (*range(2, 11), *range(13, 17))},
 }
+# Each further candidate makes a guess from two short names worse.
+_LIKELY = ("cp1252", "cp1250", "cp1251", "cp932", "euc_jp", "gb18030", "big5", "cp949")
 
 
 def _declared(data: bytes) -> str | None:
@@ -37,8 +39,7 @@ def decode(data: bytes) -> str:
     declared = _declared(data)
     guess = chardet.detect(
         data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        include_encodings=[*_UNICODE, declared] if declared else None,
+        include_encodings=[*_UNICODE, *([declared] if declared else _LIKELY)],
         no_match_encoding=declared or "cp1252",
         prefer_superset=True,
         max_bytes=len(data) + 1,
