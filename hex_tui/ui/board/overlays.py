@@ -18,7 +18,7 @@ LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
 
 _SHAPES = {"TR": "▲", "SQ": "■", "CR": "○", "MA": "×"}
 # How far from even a first move may be, and still be fair under the swap.
-_FAIR = 0.05
+_FAIR = 0.15
 
 
 def link_notes(state: GameState) -> dict[Cell, Note]:
