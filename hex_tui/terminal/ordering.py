@@ -24,6 +24,12 @@ async def _caught_up(node: MessagePump) -> None:
         await asyncio.wait([reached, task], return_when=asyncio.FIRST_COMPLETED)
 
 
+def _is_waiting(node: MessagePump) -> bool:
+    """Whether the node is waiting for its next message."""
+    queue: Any = node._message_queue
+    return not queue.values and bool(queue.ready_event._waiters)
+
+
 def _reach(future: asyncio.Future[None]) -> None:
     future.set_result(None)
 
@@ -40,11 +46,29 @@ class InputQueue:
         is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         if not is_input or event is self._released:
             return False
+        if self._is_next(event):
+            return False
         if self._waiting and type(event) is type(self._waiting[-1]) is events.MouseMove:
             self._waiting.pop()
         self._waiting.append(event)
         self._start()
         return True
+
+    def _is_next(self, event: events.Event) -> bool:
+        """Whether it is a key with nothing to wait for, as most are."""
+        app = self._app
+        return (
+            isinstance(event, events.Key)
+            and not (self._feeding or app._message_queue.values or app._next_callbacks)
+            and bool(app.screen_stack)
+            and not (isinstance(app.screen, CommandPalette) or app.screen._layout_required)
+            and all(map(_is_waiting, app._registry))
+        )
+
+    def is_at_rest(self) -> bool:
+        """Whether all input has been handled, with all that it set off."""
+        app = self._app
+        return not self._waiting and _is_waiting(app) and all(map(_is_waiting, app._registry))
 
     def put_first(self, event: events.Event) -> None:
         self._waiting.appendleft(event)

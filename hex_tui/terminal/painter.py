@@ -104,6 +104,17 @@ class Painter:
                 shown[x:end], pens[x:end] = columns, [pen] * len(columns)
             x = end
 
+    def retype(self, x: int, y: int, text: str) -> bool:
+        """Write ASCII over as many characters, in their pen, if that is known."""
+        shown, pens = self._lines.get(y, ([], []))
+        end = x + len(text)
+        pen = pens[x] if end <= len(pens) else None
+        if pen is None or pens[x:end].count(pen) != len(text):
+            return False
+        shown[x:end] = text
+        self._add_run(x, y, list(text), pen)
+        return True
+
     def _add_run(self, x: int, y: int, columns: list[str], pen: Pen) -> None:
         text, end = "".join(columns), x + len(columns)
         is_certain = len(text) == len(columns) and max(text) < "\u2600" and end < self._width

@@ -98,8 +98,10 @@ class Player:
             covered = [s for s in app._background_screens if s._dirty_widgets or s._layout_required]
             for screen in [*covered, *app.screen_stack[-1:]]:
                 screen._on_timer_update()
-            await asyncio.sleep(0)
-            is_busy = any(node.message_queue_size for node in app._registry)
+            # Textual draws nothing for a moment after the command palette has closed.
+            is_held = bool(app._batch_count)
+            await asyncio.sleep(0.01 if is_held else 0)
+            is_busy = is_held or any(node.message_queue_size for node in app._registry)
             calm = 0 if is_busy or len(self.output) > written else calm + 1
 
     async def type(self, keys):

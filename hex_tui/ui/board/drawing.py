@@ -71,9 +71,11 @@ class Drawing:
         glyphs = [blank] * (max(geometry.width, left + width) + 2)
         if y < geometry.height:
             inked, slots = self._inked[y], geometry.lines[y]
-            inked.update({x: self._glyph(slots[x]) for x in slots.keys() - inked.keys()})
-            for x, glyph in inked.items():
-                glyphs[x] = glyph
+            for x in range(left, left + width):
+                if x in inked:
+                    glyphs[x] = inked[x]
+                elif x in slots:
+                    glyphs[x] = inked[x] = self._glyph(slots[x])
         # Neighbours can share a column for their brackets, and the cursor's must show.
         for cell in sorted(geometry.cells_on_line.get(y, ()), key=lambda cell: cell == cursor):
             if marks := self._styles[cell].glyphs:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual import events, getters
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
@@ -54,7 +55,7 @@ class BoardPicture(Widget):
             self.set_scene(self.scene)
             self.refresh()
 
-    def set_scene(self, scene: Scene) -> None:
+    def set_scene(self, scene: Scene, is_cursor_move: bool = False) -> None:
         """A scene on another board waits for its geometry."""
         self.scene, drawing, window = scene, self.drawing, self._window
         if drawing is None or drawing.geometry.board is not scene.state.board:
@@ -66,6 +67,8 @@ class BoardPicture(Widget):
         self._window = window.at_offset((left, top))
         if self._window != window or len(changed) > 20:
             self.refresh()
+        elif changed and is_cursor_move:
+            self.app.refresh_now(self, *map(self.region_of, changed))
         elif changed:
             self.refresh(*map(self.region_of, changed))
 
@@ -115,21 +118,25 @@ class BoardPreview(BoardPicture):
         self.refresh()
 
 
+def _cursor_key(key: str, action: str, group: str | None = None) -> Binding:
+    """With priority, which spares the commonest keys a trip through every widget."""
+    tooltip = "Move the cursor" if group else ""
+    return Binding(key, action, show=False, key_display=group, priority=True, tooltip=tooltip)
+
+
 class BoardView(BoardPicture, can_focus=True):
     """A board with a cursor, which keys and the mouse both move."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "choose", "Place", tooltip="Place a stone"),
-        Binding(
-            "left", "arrow(-1, 0)", show=False, key_display="arrows", tooltip="Move the cursor"
-        ),
-        Binding("right", "arrow(1, 0)", show=False),
-        Binding("up", "arrow(0, -1)", show=False),
-        Binding("down", "arrow(0, 1)", show=False),
-        Binding("h", "step(-1, 0)", show=False, key_display="hjkl", tooltip="Move the cursor"),
-        Binding("l", "step(1, 0)", show=False),
-        Binding("k", "step(0, -1)", show=False),
-        Binding("j", "step(0, 1)", show=False),
+        _cursor_key("left", "arrow(-1, 0)", "arrows"),
+        _cursor_key("right", "arrow(1, 0)"),
+        _cursor_key("up", "arrow(0, -1)"),
+        _cursor_key("down", "arrow(0, 1)"),
+        _cursor_key("h", "step(-1, 0)", "hjkl"),
+        _cursor_key("l", "step(1, 0)"),
+        _cursor_key("k", "step(0, -1)"),
+        _cursor_key("j", "step(0, 1)"),
     ]
 
     @dataclass
@@ -156,6 +163,15 @@ class BoardView(BoardPicture, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.is_open and (self.takes_arrows or action != "arrow")
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """It has no border or padding for Textual to add, and the drawing is its own cache."""
+        return [Strip(self.render_part(y, crop.x, crop.width), crop.width) for y in crop.line_range]
+
+    def render_part(self, y: int, x: int, width: int) -> list[Segment]:
+        if self.drawing is None:
+            return [Segment(" " * width, self.rich_style)]
+        return self.drawing.line(self._window.y + y, self._window.x + x, width)
+
     @property
     def scrolls(self) -> bool:
         geometry = self.drawing and self.drawing.geometry
@@ -175,8 +191,9 @@ class BoardView(BoardPicture, can_focus=True):
     def point_at(self, cell: Cell) -> None:
         if cell != self.cursor:
             self.cursor, self._to_confirm = cell, None
-            self.show(self.scene.state, self._notes)
-            self.post_message(self.Pointed(cell))
+            scene = self.scene._replace(cursor=cell if self.is_open else None, notes=self._notes)
+            self.set_scene(scene, is_cursor_move=True)
+            self.screen.post_message(self.Pointed(cell))
 
     def celebrate(self) -> None:
         """Run a light along the chain that ended the game."""
@@ -208,7 +225,7 @@ class BoardView(BoardPicture, can_focus=True):
         is_first = self.asks_twice and self._to_confirm != cell and state.stone_at(cell) is None
         self._to_confirm = cell if is_first else None
         self.show(state, self._notes)
-        self.post_message(self.Pointed(cell, True) if is_first else self.Chosen(cell))
+        self.screen.post_message(self.Pointed(cell, True) if is_first else self.Chosen(cell))
 
     def _cell_under(self, event: events.MouseEvent) -> Cell | None:
         if self.drawing is None or not self.is_open:

@@ -1,5 +1,6 @@
 """A live game. What may be done in it comes from the participant that the screen is handed."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -10,7 +11,6 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.screen import Screen
-from textual.timer import Timer
 from textual.widget import Widget
 
 from hex_tui.engine import SWAP, Cell, Concede, Move
@@ -102,7 +102,7 @@ class GameScreen(BoardScreen):
         self._shows_links = False
         self._prompt: Screen[Any] | None = None
         self._played_on_at: int | None = None
-        self._tick: Timer | None = None
+        self._tick: asyncio.TimerHandle | None = None
         self._unsubscribe = me.match.subscribe(self._hear)
         if me.owns_session:
             me.session.on_failure = self._note_failure
@@ -117,9 +117,15 @@ class GameScreen(BoardScreen):
 
     def on_unmount(self) -> None:
         self._unsubscribe()
+        if self._tick:
+            self._tick.cancel()
         self.me.leave()
 
     def on_screen_resume(self) -> None:
+        self._ask_what_is_due()
+
+    def on_descendant_focus(self) -> None:
+        # A question waits while they type.
         self._ask_what_is_due()
 
     def on_screen_suspend(self) -> None:
@@ -184,7 +190,7 @@ class GameScreen(BoardScreen):
 
     async def on_game_screen_changed(self, event: Changed) -> None:
         await self.me.session.saved()
-        before, self.view = self.view, event.view
+        before, self.view, was_looking = self.view, event.view, self._looking_at
         if self.view.revision != before.revision:
             self._hint, self._hint_words = {}, ""
             self.workers.cancel_group(self, "hint")
@@ -199,7 +205,9 @@ class GameScreen(BoardScreen):
             ):
                 await self._show_result()
                 self.board.celebrate()
-        self.refresh_bindings()
+        # An ordinary move changes no key, and finding that out would cost as much as the move.
+        if was_looking or self.view.change is not Change.MOVED or self.view.is_over:
+            self.refresh_bindings()
         self._ask_what_is_due(before)
 
     def _announce(self, before: View, view: View) -> None:
@@ -242,10 +250,18 @@ class GameScreen(BoardScreen):
         self.show_message()
 
     @on(BoardView.Pointed)
-    def _show_status(self) -> None:
+    def _follow_cursor(self, event: BoardView.Pointed) -> None:
+        event.stop()
+        if not self._names_cursor:
+            self._show_status()
+
+    @property
+    def _names_cursor(self) -> bool:
         drawing = self.board.drawing
-        is_named = drawing is None or drawing.geometry.scale.kind is Kind.FILLED
-        cursor = None if is_named or not self.board.is_open else self.board.cursor
+        return drawing is None or drawing.geometry.scale.kind is Kind.FILLED
+
+    def _show_status(self) -> None:
+        cursor = None if self._names_cursor or not self.board.is_open else self.board.cursor
         # The bordered cards say most of it, and the move list can use the place.
         self._status.set_class(self.has_class("-roomy"), "corner")
         self._status.show(game_status(self.view, self.record, cursor, self.me.stakes))
@@ -256,9 +272,15 @@ class GameScreen(BoardScreen):
         for card in self._cards:
             card.show(standing_of(card.colour, self.view, self.me, self.app.display_settings))
         if self._tick:
-            self._tick.stop()
+            self._tick.cancel()
         if clocks and clocks.running is not None and (left := clocks.left(now)[clocks.running]):
-            self._tick = self.set_timer(until_face_changes(left) + 0.002, self._show_cards)
+            # One of Textual's timers would cost more than the tick.
+            wait = until_face_changes(left) + 0.002
+            self._tick = asyncio.get_running_loop().call_later(wait, self._tick_clock)
+
+    def _tick_clock(self) -> None:
+        if self.is_attached and self.app.screen_stack:
+            self._show_cards()
 
     @on(events.Mount)
     async def _show_result(self) -> None:

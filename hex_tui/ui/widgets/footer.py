@@ -46,7 +46,8 @@ class KeyFooter(Footer):
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         # Rebuilding costs more than drawing a move, so only when there is a difference.
-        if self.is_attached and (wanted := self._wanted()) != self._actions:
+        is_covered = screen.focused is not None and screen.focused.has_class("footer")
+        if self.is_attached and not is_covered and (wanted := self._wanted()) != self._actions:
             self._actions = wanted
             super().bindings_changed(screen)
 
