@@ -20,6 +20,9 @@ TICK_SECONDS = 0.5
 # A power cut, unlike a kill, can lose what was written since the last checkpoint.
 CHECKPOINT_SECONDS = 2
 
+# Clients prefer ChaCha20, which takes asyncssh five times as long for a small packet.
+_CIPHERS = ("aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr")
+
 log = logging.getLogger(__name__)
 
 
@@ -51,6 +54,7 @@ class Host:
                 port,
                 server_factory=lambda: Connection(self._door),
                 server_host_keys=[self.key],
+                encryption_algs=_CIPHERS,
                 config=None,
                 encoding=None,
                 line_editor=False,
@@ -71,7 +75,7 @@ class Host:
             await asyncio.sleep(TICK_SECONDS)
             for connection in [*self.connections, *self._door.refused]:
                 connection.check_time()
-            self._door.collector.collect_if_due()
+            self._door.collector.collect_if_due(len(self.connections))
             try:
                 self.club.keep_time()
             except Exception:

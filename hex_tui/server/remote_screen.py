@@ -18,6 +18,8 @@ from hex_tui.ui.guest_app import GuestApp
 
 RESIZE_SECONDS = 0.1
 BURST_SECONDS = 8
+# Time for an app's last callbacks.
+DISMANTLE_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +59,7 @@ class RemoteScreen:
             for timer in self._timers.values():
                 timer.cancel()
             forget_closed_screens()
+            asyncio.get_running_loop().call_later(DISMANTLE_SECONDS, self.app.dismantle)
 
     async def _begin(self, _: object) -> None:
         early, self._early_input = self._early_input or [], None

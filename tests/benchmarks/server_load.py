@@ -1,138 +1,246 @@
-"""100 clients in 50 games on loopback, then 1,000 short visits; and one process a client.
+"""The server under load, on loopback. Needs the bench extra.
 
-python -m tests.benchmarks.server_load        (needs the bench extra; about four minutes)
+python -m tests.benchmarks.server_load guests    100 guests in 50 games (a minute and a half)
+python -m tests.benchmarks.server_load club      200 in 100 rated games with clocks, with a chat
+                                                 line and a login a second, over 100,000 games
+python -m tests.benchmarks.server_load memory    the same club, and 1,000 reconnections
 """
 
+import argparse
 import asyncio
-import contextlib
 import os
 import random
 import re
-import subprocess
 import tempfile
 import time
+from collections import deque
+from contextlib import closing
+from pathlib import Path
 from statistics import median, quantiles
 
 import asyncssh
 import psutil
 
-from tests.server.harness import connect, new_key, until
-from tests.terminal import HEX_TUI, Terminal
+from hex_tui.club.database import Database
+from hex_tui.play.options import GameOptions
+from hex_tui.records.sgf_writer import write_sgf
+from tests.server.harness import connect, new_key, start_server
 
-CLIENTS, SECONDS, VISITS = 100, 30, 1000
+MEMBERS, GAMES, RECONNECTIONS = 5000, 100_000, 1000
+# How long each new login stays in the lobby.
+STAY_SECONDS = 10
+
+
+def fill_database(folder, chance):
+    games = []
+    for _ in range(50):
+        record = GameOptions(swap=False).start()
+        while not record.current.state.outcome:
+            record.append(chance.choice(record.current.state.legal_moves()))
+        games.append((int(record.current.state.winner), write_sgf(record)))
+    with closing(Database(folder)) as database:
+        with database.transaction():
+            for id in range(1, MEMBERS + 1):
+                database.write(
+                    "INSERT INTO members VALUES (?, ?, ?, 0, ?, 90, 40, 0, 0, '{}')",
+                    id, f"m{id}", f"m{id}", chance.gauss(1500, 200),
+                )  # fmt: skip
+                database.write("INSERT INTO keys VALUES (?, ?, 1)", f"SHA256:{id}", id)
+            for id in range(1, GAMES + 1):
+                winner, sgf = chance.choice(games)
+                database.write(
+                    "INSERT INTO games VALUES (?, 0, 1, ?, 'connected', '11×11', ?)",
+                    id,
+                    winner,
+                    sgf,
+                )
+                for colour, member in enumerate(chance.sample(range(1, MEMBERS + 1), 2)):
+                    database.write(
+                        "INSERT INTO players VALUES (?, ?, ?, '', 0, 1500, 0)", id, colour, member
+                    )
+        database.checkpoint()
 
 
 class Client(asyncssh.SSHClientSession):
     def __init__(self):
-        self.tail, self.arrivals = b"", []
+        self._awaited, self._latest = {}, deque(maxlen=5)
 
     def data_received(self, data, datatype):
-        self.tail = (self.tail + data)[-20_000:]
-        self.arrivals.append((time.perf_counter(), data))
+        self._latest.append(data)
+        for pattern, arrived in list(self._awaited.items()):
+            if pattern.search(data) and not arrived.done():
+                arrived.set_result(time.perf_counter())
+
+    async def shows(self, words, cause):
+        """Milliseconds from `cause` until the words arrive. Fails if they never do."""
+        pattern = re.compile(re.escape(words.encode()) + rb"(?!\d)")
+        arrived = self._awaited[pattern] = asyncio.get_running_loop().create_future()
+        started = time.perf_counter()
+        if asyncio.iscoroutine(waiting := cause()):
+            await waiting
+        try:
+            return 1000 * (await asyncio.wait_for(arrived, 20) - started)
+        except TimeoutError:
+            raise TimeoutError(f"{words!r} never came; the last was {self._latest}") from None
+        finally:
+            del self._awaited[pattern]
+
+    def type(self, keys):
+        self.channel.write(keys.encode())
+
+    async def log_in(self, port, name, key, command, first_words):
+        async def open_session():
+            self.connection = await connect(port, name, key)
+            self.channel, _ = await self.connection.create_session(
+                lambda: self, command, term_type="xterm-256color", term_size=(80, 24), encoding=None
+            )
+
+        return await self.shows(first_words, open_session)
 
 
-async def type_for_a_while(client, send, chance):
-    """A key a second, and a stone with every fifth. Returns milliseconds to each reply."""
-    await asyncio.sleep(chance.random())
-    delays, column = [], 5
-    for second in range(SECONDS):
-        step = chance.choice([s for s in (-1, 1) if 0 <= column + s <= 10])
-        column += step
-        client.arrivals.clear()
-        sent = time.perf_counter()
-        send(b"hl"[step > 0 :][:1] + b"\r" * (second % 5 == 4))
-        await asyncio.sleep(1)
-        # The panel names the cursor's new cell, which tells our reply from the other's move.
-        name = f"{chr(ord('a') + column)}6".encode()
-        delays.append(
-            next((1000 * (at - sent) for at, data in client.arrivals if name in data), 1000)
+class Game:
+    turn = lines = 0
+
+
+class Player(Client):
+    """Walks to and fro over its own half of the board, so that every key names a new cell."""
+
+    def __init__(self, number, game):
+        super().__init__()
+        self.number, self.seat, self.game = number, number % 2, game
+        self.key, self.keyboard = new_key(), asyncio.Lock()
+        rows = range(11, 6, -1) if self.seat else range(1, 6)
+        self.path = [
+            f"{column}{row}" for row in rows for column in "abcdefghijk"[:: 1 if row % 2 else -1]
+        ]
+        self.at = 0
+
+    async def sit_down(self, port, flags):
+        await self.log_in(
+            port, f"p{self.number}", self.key, f"join t{self.number // 2} {flags}", "f6"
         )
-    return delays
+        await self.shows(self.path[0], lambda: self.type("hhhhh" + "kj"[self.seat] * 5))
+
+    async def step(self):
+        """The cursor names its new cell."""
+        across = ord(self.path[self.at + 1][0]) - ord(self.path[self.at][0])
+        self.at += 1
+        key = {1: "l", -1: "h", 0: "jk"[self.seat]}[across]
+        return await self.shows(self.path[self.at], lambda: self.type(key))
+
+    async def place(self):
+        """The status line names the new stone's cell."""
+        delay = await self.shows(self.path[self.at], lambda: self.type("\r"))
+        self.game.turn = 1 - self.seat
+        return delay
+
+    async def play(self, start, seconds, delays):
+        """A key a second. Every fifth places a stone if it is their turn."""
+        for second in range(seconds):
+            await asyncio.sleep(start + second - time.perf_counter())
+            places = (second + self.number) % 5 == 4 and self.game.turn == self.seat
+            async with self.keyboard:
+                delays.append(await (self.place() if places else self.step()))
 
 
-async def measure(label, clients, senders, memory):
-    typists = (
-        type_for_a_while(c, s, random.Random(n)) for n, (c, s) in enumerate(zip(clients, senders))
-    )
-    delays = [delay for each in await asyncio.gather(*typists) for delay in each]
+async def seat_players(port, count, flags):
+    """In pairs, each of which has played its first four moves."""
+    players = []
+    for number in range(0, count, 2):
+        game = Game()
+        pair = [Player(number, game), Player(number + 1, game)]
+        for player in pair:
+            await player.sit_down(port, flags)
+        for player in pair * 2:
+            await player.place()
+            await player.step()
+        players += pair
+    return players
+
+
+def report(label, delays):
+    tail = f", 99th percentile {quantiles(delays, n=100)[98]:.0f} ms" if len(delays) > 999 else ""
     print(
-        f"{label}: median {median(delays):.1f} ms, "
-        f"99th percentile {quantiles(delays, n=100)[98]:.1f} ms "
-        f"({len(delays)} keys), {memory() / 1e6:.0f} MB",
+        f"{label}: median {median(delays):.1f} ms{tail}, most {max(delays):.0f} ms ({len(delays)})",
         flush=True,
     )
 
 
-async def join(port, name, table, key):
-    connection = await connect(port, name, key)
-    channel, client = await connection.create_session(
-        Client, f"join {table}", term_type="xterm-256color", term_size=(80, 24), encoding=None
-    )
-    await until(lambda: b"cursor" in client.tail)
-    return connection, channel, client
+async def every_second(start, seconds, act):
+    async def at(second):
+        await asyncio.sleep(start + second - time.perf_counter())
+        return await act(second)
+
+    return await asyncio.gather(*map(at, range(seconds)))
 
 
-async def one_process(home):
-    command = [*HEX_TUI, "serve", "--port", "0", "--no-swap"]
-    environment = {**os.environ, "HEX_TUI_HOME": home}
-    with subprocess.Popen(
-        command, stdout=-1, stderr=subprocess.DEVNULL, text=True, env=environment
-    ) as server:
-        try:
-            port = int(re.search(r"port (\d+)", server.stdout.readline())[1])
-            process, key = psutil.Process(server.pid), new_key()
-            started = time.perf_counter()
-            guests = [await join(port, f"p{n}", f"t{n // 2}", new_key()) for n in range(CLIENTS)]
+async def play(port, players, seconds, is_club, chance):
+    async def chat(second):
+        speaker = chance.choice(players)
+        speaker.game.lines += 1
+        # Only what differs from the last line is sent to the screen.
+        hearer, word = players[speaker.number ^ 1], "xyz"[speaker.game.lines % 3] * 4
+        async with speaker.keyboard:
+            return await hearer.shows(word, lambda: speaker.type(f"T{word}{word}\r"))
+
+    async def log_in(second):
+        client = Client()
+        delay = await client.log_in(port, f"new{second}", new_key(), None, "Live games")
+        await asyncio.sleep(min(STAY_SECONDS, seconds - second))
+        client.connection.close()
+        return delay
+
+    start, keys = time.perf_counter() + 1, []
+    jobs = [player.play(start + chance.random(), seconds, keys) for player in players]
+    if is_club:
+        jobs += [every_second(start + 0.5, seconds, chat), every_second(start, seconds, log_in)]
+    *_, chats, logins = await asyncio.gather(*jobs)
+    report("Key to screen", keys)
+    if is_club:
+        report("A line of chat, from T to the rival's screen", chats)
+        report("Login to the lobby", logins)
+
+
+async def reconnect(port, players, server):
+    for count in range(1, RECONNECTIONS + 1):
+        player = players[count % len(players)]
+        player.connection.abort()
+        await player.log_in(port, f"p{player.number}", player.key, None, "to move")
+        if count % 250 == 0:
             print(
-                f"one process: {1000 * (time.perf_counter() - started) / CLIENTS:.0f} ms to connect"
+                f"After {count} reconnections: {server.memory_info().rss / 1e6:.0f} MB", flush=True
             )
-            connections, channels, clients = zip(*guests)
-            await measure(
-                "one process",
-                clients,
-                [c.write for c in channels],
-                lambda: process.memory_info().rss,
-            )
-            for connection in connections:
-                connection.close()
-            for visit in range(1, VISITS + 1):
-                (await join(port, "visitor", f"t{visit % 50}", key))[0].abort()
-                if visit % 250 == 0:
-                    print(
-                        f"  after {visit} visits: {process.memory_info().rss / 1e6:.0f} MB",
-                        flush=True,
-                    )
+
+
+async def measure(scenario, seconds, port, server, chance):
+    is_club = scenario != "guests"
+    flags = "--size 11 --clock 60+5 --rated" if is_club else "--size 11"
+    players = await seat_players(port, 200 if is_club else 100, flags)
+    started, used = time.perf_counter(), sum(server.cpu_times()[:2])
+    await play(port, players, seconds, is_club, chance)
+    share = (sum(server.cpu_times()[:2]) - used) / (time.perf_counter() - started)
+    print(f"Server: {server.memory_info().rss / 1e6:.0f} MB, {share:.0%} of a core", flush=True)
+    if scenario == "memory":
+        await reconnect(port, players, server)
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("scenario", choices=("guests", "club", "memory"))
+    parser.add_argument("--seconds", type=int, default=50, choices=range(5, 51), metavar="N")
+    flags, chance = parser.parse_args(), random.Random(1)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HEX_TUI_HOME"] = home
+        if flags.scenario != "guests":
+            fill_database(Path(home, "server"), chance)
+        server, port, _ = start_server()
+        try:
+            process = psutil.Process(server.pid)
+            asyncio.run(measure(flags.scenario, flags.seconds, port, process, chance))
         finally:
             server.terminate()
-
-
-async def one_process_each(home):
-    """The same game on a pseudo-terminal each, spared even the cost of SSH."""
-    loop, clients, terminals = asyncio.get_running_loop(), [], []
-    with contextlib.ExitStack() as stack:
-        started = time.perf_counter()
-        for _ in range(CLIENTS):
-            terminal, client = (
-                stack.enter_context(Terminal([*HEX_TUI, "--no-swap"], home)),
-                Client(),
-            )
-            loop.add_reader(
-                terminal.master,
-                lambda t=terminal, c=client: c.data_received(os.read(t.master, 65536), None),
-            )
-            stack.callback(loop.remove_reader, terminal.master)
-            await until(lambda c=client: b"cursor" in c.tail)
-            clients.append(client)
-            terminals.append(terminal)
-        print(f"a process each: {1000 * (time.perf_counter() - started) / CLIENTS:.0f} ms to start")
-
-        def memory():
-            return sum(psutil.Process(t.process.pid).memory_full_info().pss for t in terminals)
-
-        await measure("a process each", clients, [t.send for t in terminals], memory)
+            server.wait()
 
 
 if __name__ == "__main__":
-    for benchmark in (one_process, one_process_each):
-        with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(benchmark(folder))
+    main()

@@ -9,6 +9,7 @@ from hex_tui.cli import main
 from hex_tui.cli import serve as serve_command
 from hex_tui.engine import HexError
 from hex_tui.play.handle import SeatHandle
+from hex_tui.server import remote_screen
 from hex_tui.server.admission import Admission
 from tests.server.harness import ESCAPE, connect, new_key, serving, two_players, until, visit
 
@@ -173,22 +174,29 @@ async def test_a_stalled_client_is_skipped_and_then_repainted(home, caplog):
         await bob.see("Swap?")
 
 
-async def test_a_closed_connection_leaves_no_app_or_lines_in_memory(home):
+async def test_a_closed_connection_leaves_no_app_or_lines_in_memory(home, monkeypatch):
+    """Even with no garbage collection, which a busy server puts off."""
+
     def census():
-        gc.collect()
         return Counter(type(thing).__name__ for thing in gc.get_objects())
 
+    monkeypatch.setattr(remote_screen, "DISMANTLE_SECONDS", 0.05)
     async with serving(home) as host:
         counts = []
-        for _ in range(3):
-            guest = await visit(host.port, "ann", "join t")
-            await guest.see("Red to move")
-            guest.type("q")
-            await guest.last_words()
-            guest.connection.close()
-            await until(lambda: not host.connections)
-            counts.append(census())
-        assert all(counts[2][name] <= counts[0][name] for name in ("GuestApp", "Strip"))
+        gc.disable()
+        try:
+            for _ in range(3):
+                guest = await visit(host.port, "ann", "join t")
+                await guest.see("Red to move")
+                state = vars(guest.app)
+                guest.type("q")
+                await guest.last_words()
+                guest.connection.close()
+                await until(lambda s=state: not host.connections and "painter" not in s)
+                counts.append(census())
+        finally:
+            gc.enable()
+        assert all(counts[2][name] <= counts[0][name] for name in ("Drawing", "Painter", "Strip"))
 
 
 async def test_a_damaged_table_is_left_alone_and_two_servers_cannot_share(home, caplog):
