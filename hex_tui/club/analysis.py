@@ -32,8 +32,9 @@ class SharedPool(Pool):
         self._freed = asyncio.Event()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def for_guest(self, guest: Guest) -> Pool:
-        return _GuestPool(self, guest)
+    def for_guest(self, guest: Guest, is_playing: Callable[[], bool]) -> Pool:
+        """`is_playing` says whether they are in a game in which analysis would be cheating."""
+        return _GuestPool(self, guest, is_playing)
 
     def _start(self) -> Any:
         worker = super()._start()
@@ -91,12 +92,14 @@ class SharedPool(Pool):
 class _GuestPool(Pool):
     """What one guest's screens are handed. It has no workers of its own."""
 
-    def __init__(self, shared: SharedPool, guest: Guest) -> None:
+    def __init__(self, shared: SharedPool, guest: Guest, is_playing: Callable[[], bool]) -> None:
         super().__init__()
-        self._shared, self._guest = shared, guest
+        self._shared, self._guest, self._is_playing = shared, guest, is_playing
 
     def warm_up(self) -> None:
         self._shared.warm_up()
 
     async def _ask(self, method: str, progress: Progress, **arguments: Any) -> Any:
+        if self._is_playing():
+            raise PlayerFailed("there is no analysis while you play a live rated game")
         return await self._shared.ask_for(self._guest, method, progress, arguments)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
+from hex_tui.ai.pool import Pool
 from hex_tui.club.chat import EVERYONE, GUESTS
 from hex_tui.club.director import Director
 from hex_tui.club.directory import TableDirectory
@@ -88,6 +89,15 @@ class Club(Facilities):
         if guest in self.here:
             self.here.remove(guest)
             self.changed.send()
+
+    def pool_for(self, guest: Guest) -> Pool:
+        """Any position can be set up in the study of an old game, in a second window."""
+
+        def is_playing() -> bool:
+            tables = self.directory.games_of(guest)
+            return any(t.is_live and t.terms.is_strict and not t.free_seats for t in tables)
+
+        return self.pool.for_guest(guest, is_playing)
 
     def remove_key(self, guest: Guest, key: str) -> None:
         if key == guest.key:

@@ -1,5 +1,7 @@
 """People going over the same finished game, any of whose boards the others can follow."""
 
+import copy
+
 from hex_tui.club.guests import Guest
 from hex_tui.club.signal import Signal
 from hex_tui.records.tree import Node, Record
@@ -36,10 +38,18 @@ class StudyRoom:
 
 
 def same_place(record: Record, theirs: Node) -> Node:
-    """The node of `record` that matches one of another copy, with any moves that it lacks."""
-    node = record.root
-    for step in theirs.path()[1:]:
-        played = (step.colour, step.action, step.setup)
-        twins = (c for c in node.children if (c.colour, c.action, c.setup) == played)
-        node = next(twins, None) or node.add(*played)
+    """The node of `record` that matches one of another copy, with their comment and marks.
+
+    Any moves and positions that it lacks are added.
+    """
+    node, (root, *steps) = record.root, theirs.path()
+    for step in steps if root.state == node.state else [root, *steps]:
+        played = (step.colour, step.action, step.state)
+        twin = next((c for c in node.children if (c.colour, c.action, c.state) == played), None)
+        if twin is None:
+            node.children.append(
+                twin := Node(step.state, node, step.colour, step.action, step.setup)
+            )
+        node = twin
+    node.comment, node.extra = theirs.comment, copy.deepcopy(theirs.extra)
     return node

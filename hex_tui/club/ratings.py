@@ -1,4 +1,4 @@
-"""Ratings on the familiar scale, from OpenSkill's Plackett-Luce model."""
+"""Ratings on the familiar scale, from OpenSkill's Thurstone-Mosteller model."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hex_tui.engine import Colour, GameState
 
 # With this spread of performance, a lead of 400 is odds of about ten to one, as in Elo.
-_BETA = 125.0
+_BETA = 210.0
 # Added to the deviation before each game, so that a rating can always still move.
 _DRIFT = 10.0
 _PROVISIONAL_ABOVE = 200.0
@@ -35,10 +35,13 @@ def _place(state: GameState, colour: Colour) -> int:
 
 def after_game(state: GameState, ratings: Sequence[Rating]) -> list[Rating]:
     """Both lists are by colour."""
-    from openskill.models import PlackettLuce
+    from openskill.models import ThurstoneMostellerFull
 
     new = Rating()
-    model = PlackettLuce(mu=new.value, sigma=new.deviation, beta=_BETA, tau=_DRIFT)
+    # The usual gamma would keep a newcomer's rating provisional for twenty games.
+    model = ThurstoneMostellerFull(
+        mu=new.value, sigma=new.deviation, beta=_BETA, tau=_DRIFT, gamma=lambda *_, **__: 1.0
+    )
     teams = [[model.rating(mu=each.value, sigma=each.deviation)] for each in ratings]
     places = [float(_place(state, colour)) for colour in state.rules.colours]
     return [Rating(player.mu, player.sigma) for (player,) in model.rate(teams, ranks=places)]

@@ -53,6 +53,10 @@ class Result(NamedTuple):
     def how(self) -> str:
         return _HOW.get(self.reason, "")
 
+    @property
+    def terms(self) -> str:
+        return f"{self.rules} rated" if self.rated else self.rules
+
     def __str__(self) -> str:
         losers = " and ".join(player.label for player in self.losers)
         return f"{self.players[self.winner].label} beat {losers} {self.how}".rstrip()

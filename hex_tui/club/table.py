@@ -64,6 +64,7 @@ class Table:
         self.club, self.name, self.terms = club, name, terms
         self.match = RefereedMatch(record, club.now, terms)
         self.rules = rules_in_words(record)
+        self._people = sorted(human_seats(record))
         self.chat = club.room(f"table:{name}")
         self.owners: dict[Seat, Owner] = {}
         self.members: dict[Seat, Member] = {}
@@ -98,7 +99,7 @@ class Table:
 
     @property
     def free_seats(self) -> list[Seat]:
-        return sorted(human_seats(self.match.record) - self.owners.keys())
+        return [seat for seat in self._people if seat not in self.owners]
 
     @property
     def is_offer(self) -> bool:
@@ -112,7 +113,7 @@ class Table:
 
     @property
     def is_between_people(self) -> bool:
-        return len(human_seats(self.match.record)) > 1
+        return len(self._people) > 1
 
     def label_of(self, seat: Seat) -> str:
         return marked(self.match.view.names[seat], seat in self.owners and seat not in self.members)
@@ -331,7 +332,7 @@ class Table:
                     self.members[seat] = self.club.members.get(self.members[seat].id)
                     for guest in self.club.connections_of(owner.member):
                         guest.member = self.members[seat]
-            self.chat.reload()
+        self.chat.reload()
         self.club.changed.send()
 
     def _wait_for_players(self) -> None:

@@ -98,7 +98,7 @@ def _result_as_json(result: Result) -> str:
 
 def _result_as_text(result: Result) -> str:
     day = time.strftime("%Y-%m-%d", time.gmtime(result.ended))
-    return f"{result.id:>6}  {day}  {result}, {result.rules}{' rated' if result.rated else ''}\n"
+    return f"{result.id:>6}  {day}  {result}, {result.terms}\n"
 
 
 class Commands:

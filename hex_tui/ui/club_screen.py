@@ -8,18 +8,23 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
+from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widget import Widget
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
+from hex_tui.club.members import Member
 from hex_tui.ui.board_screen import HELP
 from hex_tui.ui.display import DisplayApp
 from hex_tui.ui.widgets.footer import KeyFooter
 from hex_tui.ui.widgets.panels import Panel, clickable, spread
 
 # All the pages in a process take turns to be redrawn, so that a crowd cannot slow the games.
-TURN_SECONDS = 0.04
+# A turn is longer the more people are connected.
+TURN_SECONDS, SECONDS_A_GUEST = 0.03, 0.001
+# Changes come in runs.
+_GATHER_SECONDS = 0.02
 PAGES = ("Lobby", "Ratings", "Tournaments", "Profile")
 
 PAGE_KEYS = [
@@ -34,9 +39,12 @@ BACK = [
 
 
 class PageBar(Widget):
+    member: reactive[Member | None] = reactive(None)
+
     def __init__(self, current: str, guest: Guest) -> None:
         super().__init__()
         self._current, self._guest = current, guest
+        self.set_reactive(PageBar.member, guest.member)
 
     def render(self) -> Content:
         links = [clickable(Content.styled(" ◆ Hex club ", "bold $accent"), "app.menu")]
@@ -45,7 +53,7 @@ class PageBar(Widget):
             if page == self._current:
                 text = text.stylize("bold reverse")
             links.append(clickable(text, f"app.{page.lower()}"))
-        left, member = Content(" ").join(links), self._guest.member
+        left, member = Content(" ").join(links), self.member
         who = f"{member.name} {member.rating} " if member else f"{self._guest.label} "
         room = max(0, self.size.width - left.cell_length - 1)
         return spread(left, Content.styled(who, "$muted").truncate(room), self.size.width)
@@ -108,13 +116,14 @@ class ClubScreen(Screen[None]):
     def on_club_screen_stale(self) -> None:
         if self.is_active:
             now = time.monotonic()
-            ClubScreen._next_turn = max(now, ClubScreen._next_turn) + TURN_SECONDS
-            self.set_timer(ClubScreen._next_turn - now, self.catch_up)
+            turn = max(now + _GATHER_SECONDS, ClubScreen._next_turn)
+            ClubScreen._next_turn = turn + TURN_SECONDS + SECONDS_A_GUEST * len(self.club.here)
+            self.set_timer(turn - now, self.catch_up)
 
     def catch_up(self) -> None:
         if self.is_active:
             self._is_stale = False
-            self._bar.refresh()
+            self._bar.member = self.guest.member
             self.redraw()
 
     def say(self, message: str) -> None:

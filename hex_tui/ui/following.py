@@ -1,13 +1,21 @@
 """Shares a guest's study board, and keeps it on someone else's while they follow."""
 
-import contextlib
 from collections.abc import Callable
 
 from hex_tui.club.guests import Guest
 from hex_tui.club.lessons import StudyBoard, StudyRoom, same_place
-from hex_tui.engine import HexError
 from hex_tui.records.tree import Node
 from hex_tui.ui.screens.study import StudyScreen
+
+
+class ClubStudyScreen(StudyScreen):
+    """It has no file and no library, so it reaches nothing of the host's."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # The key is the chat's too, except while a position is being set up.
+        if action == "change_mover" and self.app.check_action("talk", ()):
+            return self._tool is not None
+        return super().check_action(action, parameters)
 
 
 class Following:
@@ -66,10 +74,10 @@ class Following:
         if leader and not self._room.has(leader):
             self.stop(f"{leader.guest.label} has left.")
         elif leader:
-            with contextlib.suppress(HexError):
-                self._led_to = same_place(self.screen.record, leader.node)
-                self.screen.go(self._led_to)
-            self._say(f"Following {leader.guest.label}.")
+            self._led_to = same_place(self.screen.record, leader.node)
+            self.screen.go(self._led_to)
+            if not self._led_to.comment:
+                self._say(f"Following {leader.guest.label}.")
 
     def close(self) -> None:
         self.stop()

@@ -35,15 +35,15 @@ from hex_tui.ui.dialogs.menu import MenuEntry
 from hex_tui.ui.dialogs.offer import OfferDialog, TournamentDialog
 from hex_tui.ui.dialogs.text_prompt import TextPrompt
 from hex_tui.ui.display import DisplaySettings
-from hex_tui.ui.following import Following
+from hex_tui.ui.following import ClubStudyScreen, Following
 from hex_tui.ui.navigation import StudyGame
 from hex_tui.ui.screens.crosstable import CrosstableScreen
 from hex_tui.ui.screens.game import GameScreen
 from hex_tui.ui.screens.lobby import LobbyScreen
 from hex_tui.ui.screens.profile import ProfileScreen
 from hex_tui.ui.screens.ratings import RatingsScreen
-from hex_tui.ui.screens.study import StudyScreen
 from hex_tui.ui.screens.tournaments import TournamentsScreen
+from hex_tui.ui.widgets.chat_entry import ChatEntry
 from hex_tui.ui.widgets.table_chat import TableChat
 
 Choices = dict[str, Callable[[], object]]
@@ -57,7 +57,7 @@ class GuestApp(HexApp):
 
     CSS_PATH: ClassVar[list[str]] = ["app.tcss", "club.tcss"]  # type: ignore[assignment]
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("F", "follow", show=False, tooltip="Follow someone's board"),
+        Binding("F", "follow", "Follow", tooltip="Follow someone's board"),
         Binding("T", "talk", show=False, tooltip="Chat"),
         Binding("N", "next_game", show=False, tooltip="Next game that waits for you"),
     ]
@@ -83,7 +83,7 @@ class GuestApp(HexApp):
         super().__init__(capabilities, DisplaySettings.read(guest.settings), driver)
         self._club, self._guest, self._last_visit = club, guest, visit
         self._has_lobby, self._notice = has_lobby, notice
-        self._pool = club.pool.for_guest(guest)
+        self._pool = club.pool_for(guest)
         self._following: Following | None = None
 
     def on_mount(self) -> None:
@@ -320,9 +320,18 @@ class GuestApp(HexApp):
             raise GuestRefused(f"no {'other ' if here else ''}game is waiting for you")
         self._go_to(table)
 
-    def action_talk(self) -> None:
-        if visit := self._visit:
-            self.push_screen(ChatDialog(visit, partial(self._club.chat, self._guest, visit.say)))
+    async def action_talk(self, in_full: bool = False) -> None:
+        visit, screen = self._visit, self.screen
+        if visit is None or screen.is_modal:
+            return
+        send = partial(self._club.chat, self._guest, visit.say)
+        if in_full or not isinstance(screen, GameScreen):
+            self.push_screen(ChatDialog(visit, send))
+            return
+        if not screen.query(ChatEntry):
+            await screen.stage.mount(ChatEntry(lambda text: self.say(send(text))))
+        whom = " to the spectators" if visit.is_unheard_by_players else ", or /mute NAME"
+        screen.query_one(ChatEntry).open(f"Say something{whom}. ↑ shows all the chat")
 
     def action_abandon(self) -> None:
         if visit := self._visit:
@@ -364,7 +373,7 @@ class GuestApp(HexApp):
             return
         is_busy = (
             self.screen.is_modal
-            or isinstance(self.screen, StudyScreen)
+            or isinstance(self.screen, ClubStudyScreen)
             or hasattr(self.focused, "cursor_blink")
             or bool(visit and visit.seats and visit.table.is_live and not visit.view.is_over)
         )
@@ -394,7 +403,7 @@ class GuestApp(HexApp):
 
     def _study(self, record: Record, game: int | None, analyse: bool = False) -> None:
         self._stop_studying()
-        screen = StudyScreen(record, self._pool, analyse)
+        screen = ClubStudyScreen(record, self._pool, analyse)
         self.push_screen(screen)
         if game is not None:
             room = self._club.study_room

@@ -157,8 +157,8 @@ async def serving(home, admission=None, rules=None, **limits):
         await host.close()
 
 
-async def two_players(port, keys=(None, None)):
-    ann = await visit(port, "ann", "join t", keys[0])
+async def two_players(port, keys=(None, None), flags=""):
+    ann = await visit(port, "ann", f"join t {flags}", keys[0])
     await ann.see("Waiting for a player")
     bob = await visit(port, "bob", "join t", keys[1])
     await bob.see("You are Blue")

@@ -7,8 +7,8 @@ import pytest
 
 from hex_tui.club.tournament import System
 from hex_tui.ui.screens.lobby import LobbyScreen
-from tests.club.harness import finish, game, member, options, organiser, play, wait
-from tests.server.harness import ESCAPE, new_key, serving, until, visit
+from tests.club.harness import RED_WINS, finish, game, member, options, organiser, play, wait
+from tests.server.harness import ESCAPE, new_key, serving, two_players, until, visit
 
 LEFT, RIGHT, UP, DOWN, END = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[F"
 
@@ -39,7 +39,7 @@ async def test_a_rated_challenge_by_mouse_alone(home):
         await ann.see("last a1")
         await bob.see_and_click("Resign")
         await bob.see_and_click("y Resign")
-        await ann.see("ann 1617 (+117)")
+        await ann.see("ann 1669 (+169)")
         await ann.see_and_click("Leave")
         await ann.see("ann beat bob")
         for words in ("Ratings", "2 bob"):
@@ -156,29 +156,124 @@ async def test_lobby_chat_and_mute(home):
         await ann.stop_seeing("quit [/now]")
 
 
-@pytest.mark.parametrize(("seed", "size"), [(1, (110, 28)), (3, (40, 12))])
-async def test_random_input_crashes_no_page(home, seed, size, caplog):
-    chance = random.Random(seed)
-    keys = [*"lrtplrtpnNTwxecKsjjk?F\t\r\r\r\r", LEFT, RIGHT, DOWN, UP, *[ESCAPE] * 3]
+async def test_a_lesson_follows_one_board_with_its_variations_marks_and_chat(home, tmp_path):
+    async with serving(home) as host:
+        keys = new_key(), new_key()
+        ann, bob = await two_players(host.port, keys, "--no-swap")
+        await until(lambda: host.club.directory.tables["t"].match.view.names == ("ann", "bob"))
+        for at, cell in enumerate(RED_WINS.split()):
+            (ann, bob)[at % 2].type(f"/{cell}\r")
+            await until(lambda at=at: ann.app.screens[-1].state.moves_played > at)
+        ann.type("v")
+        await ann.see("Prev")
+        await bob.see("ann wins")
+        bob.type("v")
+        await bob.see("ann is studying this game too")
+        bob.type("F")
+        await bob.see("Following ann")
+        teacher, pupil = ann.app.screens[-1], bob.app.screens[-1]
+        ann.type(f"{LEFT}{LEFT}/c2\r!Tsee?\r")
+        await bob.see("ann: see?")
+        assert str(pupil.state.last_cell) == "c2" and pupil.node.extra == teacher.node.extra != {}
+        bob.type(LEFT)
+        await bob.see("your own board")
+        ann.type("<")
+        await until(lambda: not teacher.state.moves_played)
+        assert pupil.state.moves_played == 3
+        # At home these keys reach files and the library.
+        bob.type("sSgon+pf\x13\x1b[200~/etc/hostname\x1b[201~F")
+        await until(lambda: not pupil.state.moves_played)
+        assert bob.app.screen is pupil and [path.name for path in tmp_path.iterdir()] == ["home"]
+        assert not [path for path in home.rglob("*") if path.suffix == ".sgf"]
+        ann.type("q")
+        await bob.see("ann has left")
+        bob.type(">a")
+        await bob.see("Report")
+        await until(lambda: bob.app.screen is not pupil)
+
+
+async def test_a_crowd_is_listed_a_part_at_a_time(home):
+    async with serving(home) as host:
+        for number in range(40):
+            member(host.club, f"m{number:02}")
+        eve = await visit(host.port, "eve")
+        await eve.see("Here · 41")
+        eve.type(f"\t{END}")
+        await eve.see("More…")
+        eve.type(f"\r{DOWN}\r")
+        await eve.see("Challenge")
+        assert "─ m25 ─" in eve.text
+
+
+async def test_chat_at_a_table_covers_nothing_and_keeps_a_refused_line(home):
+    async with serving(home) as host:
+        ann, bob = await two_players(host.port)
+        bob.type("T" + "long " * 30 + "tail")
+        await bob.see("long tail")
+        ann.type("/b1\r")
+        await bob.see("last b1")
+        limits, guest = host.club.limits, host.club.here[1]
+        host.club.rations.charge(limits.chat, guest.account, guest.network, 99)
+        bob.type("\r")
+        await bob.see("limit of chat")
+        assert "long tail" in bob.lines[-1] and "Swap?" not in bob.text
+        bob.type(ESCAPE)
+        await bob.see("Swap?")
+
+
+async def test_a_running_clock_writes_only_its_face(home):
+    async with serving(home) as host:
+        ann, _ = await two_players(host.port, flags="--clock 10+0 --no-swap")
+        ann.type("/b1\r")
+        await ann.see("last b1")
+        sizes = []
+        for _ in range(2):
+            before = len(ann.output)
+            host.club.database._uptime_before += 60
+            await ann.see(f"{8 - len(sizes)}:")
+            sizes.append(len(ann.output) - before)
+        assert sizes[-1] < 80
+        ann.type("\x0c")
+        await until(lambda: len(ann.output) > before + 2000)
+        await ann.see("7:")
+
+
+WANDERINGS = {
+    "pages": (None, "lrtplrtpnNTwxecKsjjk?F"),
+    "table": ("join live", "TTAJfxupmhjkl,.?tzyn"),
+    "study": (None, "FTCIKMPXedu!#b[]<>12,.?sSgo+"),
+}
+
+
+@pytest.mark.parametrize("place", WANDERINGS)
+async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog):
+    chance, (command, letters) = random.Random(place), WANDERINGS[place]
+    keys = [*letters, *"\t\r\r\r\r", LEFT, RIGHT, DOWN, UP, *[ESCAPE] * 2]
     async with serving(home, keys_a_second=1e6) as host:
         club, (ann, key) = host.club, known(host.club, "ann")
         boss, bob = organiser(club), member(club, "bob")
         club.members.set_organiser(ann.member, True)
         finish(club, ann, bob, "old")
         game(club, bob, name="offer", clock="3d")
+        if command:
+            game(club, ann, bob, name="live", clock="5+0")[1].say("[b]hello")
         id = club.director.create(boss, "Cup", System.SWISS, options("3d"), True).id
         for each in (ann, bob, boss):
             club.director.enter(each, id)
         guest = None
-        for _ in range(4):
+        for size in ((110, 32), (40, 12), (80, 24), (20, 6), (64, 16)):
             if guest is None or guest.closed:
-                guest = await visit(host.port, "ann", key=key, size=size)
+                guest = await visit(host.port, "ann", command, key)
                 await until(lambda g=guest: g.text.strip())
+                guest.type("p\r" if place == "study" else "")
             app = guest.app
-            for _ in range(20):
+            guest.channel.change_terminal_size(*size)
+            await until(lambda a=app, g=guest, s=size: g.closed or a.size == s)
+            for _ in range(14):
                 x, y = chance.randint(1, size[0]), chance.randint(1, size[1] - 1)
                 click = f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"
-                guest.type(chance.choice(keys) if chance.random() < 0.75 else click)
+                if not guest.closed:
+                    guest.type(chance.choice(keys) if chance.random() < 0.75 else click)
             await asyncio.sleep(0.05)
             await app.input_queue.drained()
     assert "Traceback" not in caplog.text

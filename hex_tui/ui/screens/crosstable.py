@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.widgets import DataTable
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
@@ -19,11 +20,18 @@ from hex_tui.text import sentence
 from hex_tui.ui.club_navigation import OpenProfile, OpenResult, OpenTable
 from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.dialogs.base import Question
-from hex_tui.ui.list_screen import GameTable
 from hex_tui.ui.widgets.panels import Panel
 from hex_tui.ui.widgets.rows import Column, Row, RowList, heading, remark
 
 _LONGEST_NAME = 16
+
+
+class _Standings(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "select_cursor", "Profile"),
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
 
 
 class CrosstableScreen(ClubScreen):
@@ -42,7 +50,7 @@ class CrosstableScreen(ClubScreen):
         self._tournament_id = id
         self._drawn: Tournament | None = None
         self._heading, self._legend = Panel(id="about"), Panel(id="key")
-        self._table = GameTable().add_class("box")
+        self._table = _Standings(cursor_type="row", id="standings", classes="box")
         self._table.border_title, self._table.fixed_columns = "Standings", 2
         self._games = RowList("Games", Column(), Column(3, "", "right"))
 
@@ -97,11 +105,20 @@ class CrosstableScreen(ClubScreen):
         place, mine = self._table.cursor_row, self.guest.member_id
         self._table.clear(columns=True)
         self._table.add_columns(*rows[0])
+        games = len(rows[0]) - rows[0].index("SB") - 1
         for standing, row in zip(standings(self._tournament), rows[1:]):
             cells = [Text(cell, "bold" if standing.player == mine else "") for cell in row]
+            for cell in cells[len(cells) - games :]:
+                cell.stylize(self._style_of(cell.plain))
             cells[1].truncate(_LONGEST_NAME, overflow="ellipsis")
             self._table.add_row(*cells)
         self._table.move_cursor(row=place)
+
+    def _style_of(self, game: str) -> str:
+        """Wins stand out, and games to come stand back."""
+        if game.startswith(("W", "1", "+", "bye")):
+            return f"bold {self.app.palette.accent or ''}"
+        return "" if game.startswith(("L", "0", "-")) else "dim"
 
     def _game_rows(self, tournament: Tournament, names: dict[int, str]) -> Iterator[Row]:
         for round in range(tournament.round, 0, -1):
@@ -127,7 +144,7 @@ class CrosstableScreen(ClubScreen):
         else:
             self.say("That game was forfeited.")
 
-    def on_data_table_row_selected(self, event: GameTable.RowSelected) -> None:
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         assert self._drawn
         self.post_message(OpenProfile(standings(self._drawn)[event.cursor_row].player))
 

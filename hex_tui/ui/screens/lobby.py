@@ -1,14 +1,15 @@
 """The lobby: games and offers, who is here, chat and recent results."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.message import Message
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest, News
@@ -22,11 +23,20 @@ from hex_tui.ui.board_screen import HELP
 from hex_tui.ui.club_navigation import OpenPerson, OpenResult, OpenTable, OpenTournament
 from hex_tui.ui.club_screen import PAGE_KEYS, ClubScreen
 from hex_tui.ui.widgets.chat_box import ChatBox
-from hex_tui.ui.widgets.rows import Column, Row, RowList, heading, remark
+from hex_tui.ui.widgets.rows import MORE, PAGE, Column, Row, RowList, heading, remark
 
 RESULTS = 20
-# Of other people's games by correspondence, the latest.
-SLOW_GAMES = 20
+# Of the people, and of each kind of game, until more are asked for. A crowd is costly to list.
+FIRST_ROWS = 25
+
+
+Listed = TypeVar("Listed")
+
+
+class _More(NamedTuple):
+    """The subject of the row that ends a group which goes on."""
+
+    group: str
 
 
 def _roughly(seconds: float | None) -> str:
@@ -34,6 +44,10 @@ def _roughly(seconds: float | None) -> str:
     if seconds is None:
         return ""
     return f"{seconds / 86_400:.0f}d" if seconds >= 2 * 86_400 else f"{seconds // 3600:.0f}h"
+
+
+class _Said(Message, bubble=False):
+    pass
 
 
 class LobbyScreen(ClubScreen):
@@ -59,31 +73,39 @@ class LobbyScreen(ClubScreen):
             "Games", Column(), Column(17, "dim"), Column(4, "", "right"), id="games"
         )
         self._people = RowList("Here", Column(), Column(5, "dim", "right"), id="people")
-        self._results = RowList("Results", Column(), id="results")
+        self._results = RowList("Results", Column(), Column(20, "dim"), id="results")
         send = partial(club.chat, guest, partial(club.lobby_chat.say, guest))
         self._chat = ChatBox(send, "T to say something", classes="box")
         self._chat.border_title = "Chat"
         self._preview = BoardPreview(new_game())
+        self._frame = Vertical(self._preview, id="preview", classes="box")
+        self._chosen: object = None
+        self._most: dict[str, int] = {}
 
     def body(self) -> ComposeResult:
         with Horizontal(id="upper"):
             yield self._games
-            yield Vertical(self._preview, id="preview", classes="box")
+            yield self._frame
             yield self._people
         with Horizontal(id="lower"):
             yield self._chat
             yield self._results
 
     def on_mount(self) -> None:
-        self.club.lobby_chat.changed.connect(self.hear)
+        self.club.lobby_chat.changed.connect(self._hear_chat)
         self.guest.news.connect(self._hear_news)
 
     def on_unmount(self) -> None:
-        self.club.lobby_chat.changed.disconnect(self.hear)
+        self.club.lobby_chat.changed.disconnect(self._hear_chat)
         self.guest.news.disconnect(self._hear_news)
 
+    def _hear_chat(self) -> None:
+        """A line costs little to draw, and waits for no turn."""
+        self.post_message(_Said())
+
     def _hear_news(self, news: News) -> None:
-        self.hear()
+        """What concerns this guest waits for no turn."""
+        self.call_later(self.catch_up)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "stop_talking" or self._chat.entry.has_focus
@@ -99,11 +121,28 @@ class LobbyScreen(ClubScreen):
     def redraw(self) -> None:
         self._games.show(list(self._game_rows()))
         people = {guest.account: guest for guest in self.club.here}.values()
-        self._people.border_title = f"Here · {len(people)}"
-        self._people.show([self._person_row(each) for each in sorted(people, key=_by_name)])
+        if self._people.border_title != (title := f"Here · {len(people)}"):
+            self._people.border_title = title
+        self._people.show(self._some_of("Here", sorted(people, key=self._order), self._person_row))
         results = self.club.results.newest(RESULTS)
-        self._results.show([Row(r.id, (str(r),)) for r in results] or [remark("None yet.")])
-        self._chat.history.show(self.club.lobby_chat.lines_for(self.guest))
+        self._results.show([Row(r.id, (str(r), r.terms)) for r in results] or [remark("None yet.")])
+        self._show_chosen()
+        self._show_chat()
+
+    @on(_Said)
+    def _show_chat(self) -> None:
+        if self.is_current:
+            self._chat.history.show(self.club.lobby_chat.lines_for(self.guest))
+
+    def _some_of(
+        self, group: str, items: Sequence[Listed], row_of: Callable[[Listed], Row]
+    ) -> list[Row]:
+        most = self._most.get(group, FIRST_ROWS)
+        rows = [row_of(item) for item in items[:most]]
+        return [*rows, Row(_More(group), MORE.cells)] if len(items) > most else rows
+
+    def _order(self, guest: Guest) -> tuple[bool, bool, str]:
+        return guest.account != self.guest.account, guest.member is None, guest.name.casefold()
 
     def _person_row(self, guest: Guest) -> Row:
         rating = str(guest.member.rating) if guest.member else "guest"
@@ -124,12 +163,13 @@ class LobbyScreen(ClubScreen):
             "Offers": [t for t in offers if t not in mine and t.is_open_to_all],
             "Your games and offers": [t for t in unfinished if t in mine and t not in turns],
             "Live games": [table for table in others if table.is_live and table.visitors],
-            "By correspondence": slow[:SLOW_GAMES],
+            "By correspondence": slow,
         }
         for title, tables in groups.items():
             if tables:
                 yield heading(title)
-                yield from (self._table_row(table, table in turns) for table in tables)
+                row_of = partial(self._table_row, is_our_move=tables is turns)
+                yield from self._some_of(title, tables, row_of)
         if not any(groups.values()):
             yield remark("No games yet.")
             yield remark("Press n to offer one, or c to play the computer.")
@@ -158,25 +198,31 @@ class LobbyScreen(ClubScreen):
     def _show_chosen(self) -> None:
         table = self._games.subject
         is_table = isinstance(table, Table)
+        state = table.match.view.state if is_table else None
+        chosen = (table, state, is_table and table.is_offer)
+        if chosen == self._chosen:
+            return
+        self._chosen, self._preview.visible = chosen, is_table
         self._games.border_subtitle = Content(table.summary if is_table else "")
-        if is_table and self.has_class("-spacious"):
-            self._preview.show(table.match.view.state)
+        self._frame.border_title = Content(table.title if is_table else "")
+        if state:
+            self._preview.show(state)
         self.refresh_bindings()
 
-    @on(RowList.OptionSelected, "#games")
-    def _open_game(self) -> None:
-        chosen = self._games.subject
-        self.post_message(
-            OpenTable(chosen) if isinstance(chosen, Table) else OpenTournament(chosen)
-        )
-
-    @on(RowList.OptionSelected, "#people")
-    def _open_person(self) -> None:
-        self.post_message(OpenPerson(*self._people.subject))
-
-    @on(RowList.OptionSelected, "#results")
-    def _open_result(self) -> None:
-        self.post_message(OpenResult(self._results.subject))
+    def on_option_list_option_selected(self, event: RowList.OptionSelected) -> None:
+        rows = event.option_list
+        assert isinstance(rows, RowList)
+        match rows.subject:
+            case _More(group):
+                self._most[group] = self._most.get(group, FIRST_ROWS) + PAGE
+                rows.let_go()
+                self.redraw()
+            case Table() as table:
+                self.post_message(OpenTable(table))
+            case (name, member):
+                self.post_message(OpenPerson(name, member))
+            case int(id):
+                self.post_message(OpenResult(id) if rows is self._results else OpenTournament(id))
 
     def on_chat_box_sent(self, event: ChatBox.Sent) -> None:
         self.say(event.answer)
@@ -198,7 +244,3 @@ class LobbyScreen(ClubScreen):
 
     def action_stop_talking(self) -> None:
         self.set_focus(self._games)
-
-
-def _by_name(guest: Guest) -> tuple[bool, str]:
-    return guest.member is None, guest.name.casefold()

@@ -1,7 +1,6 @@
 """A member: their rating and its graph, and their past games."""
 
 import contextlib
-import time
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -13,7 +12,6 @@ from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
 from hex_tui.club.members import Member
 from hex_tui.club.refusal import GuestRefused
-from hex_tui.club.results import Result
 from hex_tui.engine import new_game
 from hex_tui.play.words import counted
 from hex_tui.ui.board.view import BoardPreview
@@ -21,11 +19,8 @@ from hex_tui.ui.club_navigation import OpenResult
 from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.widgets.panels import Panel
 from hex_tui.ui.widgets.rating_chart import RatingChart
-from hex_tui.ui.widgets.rows import MORE, PAGE, Column, Row, RowList, remark
-
-
-def _day(moment: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(moment))
+from hex_tui.ui.widgets.result_rows import day_of, result_row
+from hex_tui.ui.widgets.rows import MORE, PAGE, Column, RowList, remark
 
 
 class ProfileScreen(ClubScreen):
@@ -43,7 +38,7 @@ class ProfileScreen(ClubScreen):
         self._facts, self._chart = Panel(id="facts", classes="box"), RatingChart()
         self._games = RowList(
             "Games", Column(4), Column(), Column(4, "", "right"), Column(14, "dim"),
-            Column(17, "dim"), Column(10, "dim"),
+            Column(16, "dim"), Column(10, "dim"),
         )  # fmt: skip
         self._preview = BoardPreview(new_game())
 
@@ -63,7 +58,7 @@ class ProfileScreen(ClubScreen):
         self._facts.show(self._facts_about(member))
         self._chart.show("Rating", self.club.results.ratings_of(member))
         results = self.club.results.newest(self._most + 1, member)
-        rows = [self._row(result) for result in results[: self._most]]
+        rows = [result_row(result, member.id) for result in results[: self._most]]
         if len(results) > self._most:
             rows.append(MORE)
         self._games.show(rows or [remark("No finished games yet.")])
@@ -78,17 +73,9 @@ class ProfileScreen(ClubScreen):
             f"{wins} won, {losses} lost in all",
             "",
             f"{role}, here now" if self.club.connections_of(member.id) else role,
-            f"Joined {_day(member.joined)}",
+            f"Joined {day_of(member.joined)}",
         )
         return Content.assemble((f"{member.rating.in_full}\n", "bold $accent"), "\n".join(lines))
-
-    def _row(self, result: Result) -> Row:
-        colour, me = next((c, p) for c, p in enumerate(result.players) if p.member == self._member)
-        rivals = " and ".join(player.label for player in result.players if player is not me)
-        change = "" if me.change is None else f"{me.change:+.0f}"
-        verdict = "Won" if colour == result.winner else "Lost"
-        cells = (verdict, f"v {rivals}", change, result.how, result.rules, _day(result.ended))
-        return Row(result.id, cells, "bold" if colour == result.winner else "")
 
     def on_option_list_option_highlighted(self) -> None:
         if isinstance(self._games.subject, int) and self.has_class("-spacious"):
@@ -100,7 +87,7 @@ class ProfileScreen(ClubScreen):
     def on_option_list_option_selected(self) -> None:
         if self._games.subject == MORE.subject:
             self._most += PAGE
-            self._games.show(self._games.rows[:-1])
+            self._games.let_go()
             self.redraw()
         else:
             self.post_message(OpenResult(self._games.subject))

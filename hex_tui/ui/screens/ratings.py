@@ -2,16 +2,20 @@
 
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
-from hex_tui.ui.club_navigation import OpenProfile
+from hex_tui.ui.club_navigation import OpenProfile, OpenResult
 from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.widgets.rating_chart import RatingChart
+from hex_tui.ui.widgets.result_rows import result_row
 from hex_tui.ui.widgets.rows import MORE, PAGE, Column, Row, RowList, remark
+
+LATEST_GAMES = 20
 
 
 class RatingsScreen(ClubScreen):
@@ -25,10 +29,11 @@ class RatingsScreen(ClubScreen):
             "Leaderboard", *columns, Column(5, "dim"), Column(5, "dim", "right"), id="leaders"
         )
         self._chart = RatingChart()
+        self._latest = RowList("Latest games", Column(4), Column(), Column(4, "", "right"))
         self._most = PAGE
 
     def body(self) -> ComposeResult:
-        yield Horizontal(self._list, self._chart)
+        yield Horizontal(self._list, Vertical(self._chart, self._latest, id="chosen"))
 
     def redraw(self) -> None:
         members, me = self.club.members, self.guest.member
@@ -44,17 +49,22 @@ class RatingsScreen(ClubScreen):
         self._list.border_subtitle = (
             f"You are number {members.rank_of(me)}" if me and me.games else ""
         )
-        self.on_option_list_option_highlighted()
+        self._show_chosen()
 
-    def on_option_list_option_highlighted(self) -> None:
+    @on(RowList.OptionHighlighted, "#leaders")
+    def _show_chosen(self) -> None:
         if isinstance(self._list.subject, int):
-            member = self.club.members.get(self._list.subject)
-            self._chart.show(member.name, self.club.results.ratings_of(member))
+            member, results = self.club.members.get(self._list.subject), self.club.results
+            self._chart.show(member.name, results.ratings_of(member))
+            latest = results.newest(LATEST_GAMES, member)
+            self._latest.show([result_row(result, member.id) for result in latest])
 
-    def on_option_list_option_selected(self) -> None:
-        if self._list.subject == MORE.subject:
+    def on_option_list_option_selected(self, event: RowList.OptionSelected) -> None:
+        if event.option_list is self._latest:
+            self.post_message(OpenResult(self._latest.subject))
+        elif self._list.subject == MORE.subject:
             self._most += PAGE
-            self._list.show(self._list.rows[:-1])
+            self._list.let_go()
             self.redraw()
         else:
             self.post_message(OpenProfile(self._list.subject))

@@ -26,7 +26,7 @@ class TournamentsScreen(ClubScreen):
 
     def __init__(self, club: Club, guest: Guest) -> None:
         super().__init__(club, guest)
-        self._list = RowList("Tournaments", Column(), Column(20), Column(30, "dim"))
+        self._list = RowList("Tournaments", Column(), Column(7), Column(16), Column(26, "dim"))
         # They cannot change, and working out who won is not free.
         self._past: dict[int, Row] = {}
 
@@ -52,12 +52,8 @@ class TournamentsScreen(ClubScreen):
             status = counted(len(tournament.players), "player")
         elif tournament.stage is Stage.FINISHED:
             status = f"★ {self.club.director.winners(tournament)}"
-        name = (
-            f" {tournament.name} (entered)"
-            if is_in and tournament.is_open
-            else f" {tournament.name}"
-        )
-        row = Row(tournament.id, (name, status, tournament.description))
+        entered = "entered" if is_in and tournament.is_open else ""
+        row = Row(tournament.id, (f" {tournament.name}", entered, status, tournament.description))
         if not tournament.is_open:
             self._past[tournament.id] = row
         return row

@@ -9,7 +9,7 @@ from textual.widgets.option_list import Option
 
 from hex_tui.ui.widgets.fields import Options
 
-_LEAST_FIRST_COLUMN = 12
+_LEAST_FIRST_COLUMN = 14
 
 
 class Column(NamedTuple):
@@ -63,8 +63,8 @@ class RowList(Options):
 
     def show(self, rows: Sequence[Row]) -> None:
         """The highlight stays with its subject."""
-        # Room is always left for a scrollbar.
-        width = self.content_size.width - 1
+        # Room is always left for a scrollbar, and a gap before it.
+        width = self.content_size.width - 2
         if (rows, width) == (self.rows, self._drawn_width):
             return
         subject, place, top = self.subject, self.highlighted or 0, self.scroll_y
@@ -74,7 +74,9 @@ class RowList(Options):
         self.set_options(
             known.pop(row)
             if row in known
-            else Option(self._line(row, widths), disabled=row.subject is None)
+            else Option(
+                self._line(row, widths) if width > 0 else Content(), disabled=row.subject is None
+            )
             for row in rows
         )
         choices = [at for at, row in enumerate(rows) if row.subject is not None]
@@ -82,6 +84,11 @@ class RowList(Options):
         self.highlighted = min(
             choices, key=lambda at: (rows[at].subject != subject, abs(at - place)), default=None
         )
+
+    def let_go(self) -> None:
+        """At the next `show` the highlight keeps its place, and not its subject."""
+        at = self.highlighted or 0
+        self.rows = [*self.rows[:at], remark(""), *self.rows[at + 1 :]]
 
     def _widths(self, room: int) -> list[int]:
         widths = [column.width for column in self._columns]

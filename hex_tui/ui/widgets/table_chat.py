@@ -17,11 +17,10 @@ class TableChat(ChatLog):
     def __init__(self, visit: Visit) -> None:
         super().__init__(classes="panel")
         self.border_title, self._visit = "Chat", visit
-        self.show(visit.chat_lines)
-        self.display = bool(self.lines)
 
     def on_mount(self) -> None:
         self._visit.table.chat.changed.connect(self._hear)
+        self._catch_up()
 
     def on_unmount(self) -> None:
         self._visit.table.chat.changed.disconnect(self._hear)
@@ -29,18 +28,23 @@ class TableChat(ChatLog):
     def _hear(self) -> None:
         self.post_message(self.Changed())
 
+    def _catch_up(self) -> None:
+        self.show(self._visit.chat_lines)
+        self.display = bool(self.lines)
+        # The result takes its place beside the board.
+        self.set_class(self._visit.view.is_over and self.screen.has_class("-roomy"), "corner")
+
     def on_table_chat_changed(self) -> None:
-        before, lines = self.lines[-1:], self._visit.chat_lines
-        self.show(lines)
-        self.display = bool(lines)
-        if lines and lines[-1:] != before:
+        before = self.lines[-1:]
+        self._catch_up()
+        if self.lines and self.lines[-1:] != before:
             self.call_after_refresh(self._say_if_cramped)
 
     def _say_if_cramped(self) -> None:
-        is_seen = self.screen.is_current and self.size.area >= _LEAST_AREA
+        is_seen = self.screen.is_current and self.region.area >= _LEAST_AREA
         if self.lines and not is_seen and (say := getattr(self.app, "say", None)):
             say(f"{self.lines[-1].label}: {self.lines[-1].text}")
 
     async def on_click(self, event: events.Click) -> None:  # type: ignore[override]
         event.prevent_default()
-        await self.run_action("app.talk")
+        await self.run_action("app.talk(True)")

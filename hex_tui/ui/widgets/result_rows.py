@@ -1,0 +1,20 @@
+"""A finished game as a row of a list, from one member's side."""
+
+import time
+
+from hex_tui.club.results import Result
+from hex_tui.ui.widgets.rows import Row
+
+
+def day_of(moment: float) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(moment))
+
+
+def result_row(result: Result, member: int) -> Row:
+    """Won or lost, against whom, the change of rating, how, the rules and the day."""
+    colour, me = next((c, p) for c, p in enumerate(result.players) if p.member == member)
+    rivals = " and ".join(player.label for player in result.players if player is not me)
+    change = "" if me.change is None else f"{me.change:+.0f}"
+    verdict = "Won" if colour == result.winner else "Lost"
+    cells = (verdict, f"v {rivals}", change, result.how, result.rules, day_of(result.ended))
+    return Row(result.id, cells, "bold" if colour == result.winner else "")
