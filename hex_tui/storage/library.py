@@ -13,6 +13,8 @@ from hex_tui.storage.files import StorageError, reason
 from hex_tui.storage.recent import may_be_played, note_use, recent_files
 
 SHELVED, COPY_OF, STUDY = "HXSHELVED", "HXCOPYOF", "HXSTUDY"
+# The value of STUDY in notes on a game that the library also holds elsewhere.
+COPIED = "copy"
 
 # A property follows a `]` that is not escaped, as any inside a name or comment is.
 _RESULT, _SHELVED = (re.compile(rf"(?<!\\)\]{name}\[".encode()) for name in ("RE", SHELVED))

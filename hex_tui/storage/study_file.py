@@ -9,17 +9,18 @@ from pathlib import Path
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import HUMAN, Record
 from hex_tui.storage import claims
+from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.files import StorageError, reason, write_atomically
-from hex_tui.storage.library import SHELVED, STUDY, Library
+from hex_tui.storage.library import COPIED, SHELVED, STUDY, Library
 from hex_tui.storage.writer import BackgroundWriter
 
 _LONGEST_WAIT_SECONDS = 2.0
 
 
-def _with_flags(record: Record, present: tuple[str, ...]) -> Record:
+def _with_flags(record: Record, flags: dict[str, list[str]]) -> Record:
     """A record that shares all but its root, with just these of the library's own flags."""
     extra = {name: v for name, v in record.root.extra.items() if name not in (SHELVED, STUDY)}
-    root = replace(record.root, extra=extra | {name: [""] for name in present})
+    root = replace(record.root, extra=extra | flags)
     current = root if record.current is record.root else record.current
     return replace(record, root=root, current=current)
 
@@ -50,7 +51,7 @@ class Origin:
             mode = stat.S_IMODE(self.path.stat().st_mode)
             if not mode & stat.S_IWUSR:
                 raise StorageError(f"{self.path.name} is read-only; s saves a copy")
-            write_atomically(self.path, write_sgf(_with_flags(record, ())), mode)
+            write_atomically(self.path, write_sgf(_with_flags(record, {})), mode)
         except OSError as error:
             raise StorageError(f"cannot save to {self.path.name}: {reason(error)}") from None
         self._stamp = self._current_stamp()
@@ -60,7 +61,8 @@ class StudyFile:
     """Nothing is written before the first `save`.
 
     `path` is the record's own file in the library. Only a finished game or a study is changed
-    there: an unfinished game must stay as it was left, so work on it goes to a new file.
+    there: an unfinished game must stay as it was left, so work on it goes to a new file. If the
+    live game's `saver` holds that file, it gives it up at the first save.
     """
 
     def __init__(
@@ -70,12 +72,16 @@ class StudyFile:
         record: Record,
         path: Path | None = None,
         origin: Origin | None = None,
+        saver: Autosave | None = None,
     ) -> None:
         self._library, self._writer = library, writer
         self.record, self.origin = record, origin
-        self._is_study = STUDY in record.root.extra
-        is_ours = self._is_study or record.root.end().state.outcome is not None
-        self.path = path if path and is_ours and claims.claim(path) else None
+        # Whether the library has this game elsewhere, so that a new file must not count as another.
+        self.is_copy = path is not None
+        self._study_flag = record.root.extra.get(STUDY)
+        is_ours = self._study_flag is not None or record.root.end().state.outcome is not None
+        self._lender = saver if saver and path and is_ours and saver.path == path else None
+        self.path = path if self._lender or (path and is_ours and claims.claim(path)) else None
 
     @property
     def warning(self) -> str:
@@ -83,17 +89,21 @@ class StudyFile:
 
     def save(self) -> None:
         """Returns once it is on disk, so that what is then shown survives a kill."""
+        if self._lender and self.path:
+            self._lender.close()
+            self._lender, self.path = None, self.path if claims.claim(self.path) else None
         if self.path is None:
-            self.path, self._is_study = self._library.new_path(), True
-            self.record.root.extra[STUDY] = [""]
-        kept = _with_flags(self.record, (SHELVED, STUDY) if self._is_study else (SHELVED,))
-        if self._is_study:
+            self.path = self._library.new_path()
+            self._study_flag = [COPIED if self.is_copy else ""]
+        flags = {STUDY: self._study_flag} if self._study_flag else {}
+        kept = _with_flags(self.record, {SHELVED: [""]} | flags)
+        if self._study_flag:
             # Or it would count as another result against the computer.
             kept.controllers = (HUMAN,) * len(kept.names)
         with contextlib.suppress(TimeoutError):
             self._writer.write(self.path, write_sgf(kept)).result(_LONGEST_WAIT_SECONDS)
 
     def close(self) -> None:
-        if self.path:
+        if self.path and not self._lender:
             self._writer.flush()
             claims.release(self.path)

@@ -15,7 +15,7 @@ from hex_tui.engine import HexError, new_game
 from hex_tui.play.options import DEFAULT_LEVEL, LEVELS, GameOptions, computer, parse_size
 from hex_tui.play.participant import Participant
 from hex_tui.records.errors import RecordError
-from hex_tui.records.tree import HUMAN, Record
+from hex_tui.records.tree import HUMAN, Node, Record
 from hex_tui.services import LocalServices
 from hex_tui.storage.autosave import Autosave
 from hex_tui.terminal.capabilities import Capabilities
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from hex_tui.coach import Card
     from hex_tui.storage.study_file import StudyFile
     from hex_tui.ui.dialogs.menu import MenuEntry
-    from hex_tui.ui.screens.study import StudyScreen
 
 WELCOME = "Click a cell, or use the arrows and Enter. Esc: the computer, lessons and more."
 
@@ -67,7 +66,8 @@ class LocalApp(HexApp):
         super().__init__(capabilities, DisplaySettings.read(services.settings.values), driver)
         self.services, self._start = services, start
         self._has_chosen = False
-        self._studied: tuple[tuple[GameScreen, int], StudyFile] | None = None
+        # The work on the live game, and the position of that game which it began from.
+        self._studied: tuple[Node, StudyFile] | None = None
 
     def on_mount(self) -> None:
         self._start(self)
@@ -80,6 +80,11 @@ class LocalApp(HexApp):
     def _game(self) -> GameScreen | None:
         """A live game is always the lowest screen."""
         return next((s for s in self.screens[:1] if isinstance(s, GameScreen)), None)
+
+    @property
+    def _saver(self) -> Autosave | None:
+        saver = self._game and self._game.me.session.saver
+        return saver if isinstance(saver, Autosave) else None
 
     @property
     def _level(self) -> int:
@@ -126,23 +131,25 @@ class LocalApp(HexApp):
         path: Path | None = None,
         source: Path | None = None,
         shows_best: bool = False,
-    ) -> "StudyScreen":
+    ) -> "StudyFile":
         """`path` is the record's own file in the library, and `source` what it was opened from."""
         from hex_tui.storage.study_file import Origin, StudyFile
         from hex_tui.ui.screens.study import StudyScreen
 
         services = self.services
+        origin = Origin.at(source)
+        file = StudyFile(services.library, services.writer, record, path, origin, self._saver)
         screen = StudyScreen(
             record,
             services.pool,
             analyse,
-            file=StudyFile(services.library, services.writer, record, path, Origin.at(source)),
+            file=file,
             index=services.index,
             engine=services.outside_analyser(),
             shows_best=shows_best or record.root is record.root.end(),
         )
         self.push_screen(screen)
-        return screen
+        return file
 
     def open_games(
         self,
@@ -164,21 +171,29 @@ class LocalApp(HexApp):
         self.play(event.record, None, event.news)
 
     def on_study_game(self, event: StudyGame) -> None:
-        if self._game and self.screen is self._game:
-            self._study_live_game(self._game, event)
-        else:
-            self.study(event.record, event.analyse, event.path)
+        record, path, game, saver = event.record, event.path, self._game, self._saver
+        for depth, screen in enumerate(self.screen_stack, 1):
+            if path and (file := getattr(screen, "file", None)) and file.path == path:
+                # It is under study already.
+                while len(self.screen_stack) > depth:
+                    self.pop_screen()
+                return
+        is_live = self.screen is game or bool(path and saver and path == saver.path)
+        if game and saver and self.screen is game:
+            record, path = self._work_on(game) or (record, saver.path)
+        file = self.study(record, event.analyse, path)
+        file.is_copy |= event.is_in_library
+        if game and is_live:
+            self._studied = game.view.node, file
 
-    def _study_live_game(self, game: GameScreen, event: StudyGame) -> None:
-        """Notes on a finished game go into its own file, and a second look finds them again."""
-        record, path, saver = event.record, None, game.me.session.saver
-        if self._studied and self._studied[0] == (game, game.view.revision):
-            record, path = self._studied[1].record, self._studied[1].path
-        elif game.view.state.outcome and isinstance(saver, Autosave):
-            path = saver.path
-            saver.close()
-        screen = self.study(record, event.analyse, path)
-        self._studied = ((game, game.view.revision), screen.file) if screen.file else None
+    def _work_on(self, game: GameScreen) -> tuple[Record, Path] | None:
+        """What an earlier look at this game saved, as its file now holds it."""
+        if self._studied and self._studied[0] is game.view.node:
+            path = self._studied[1].path
+            with contextlib.suppress(RecordError):
+                if path and (saved := self.services.library.saved_at(path)):
+                    return saved.read(), path
+        return None
 
     def on_find_games(self, event: FindGames) -> None:
         from hex_tui.ui.screens.library import LibraryScreen
@@ -196,8 +211,7 @@ class LocalApp(HexApp):
         self.push_screen(PracticeScreen(cards, self.services.deck, self.services.pool))
 
     def on_resume_game(self, event: ResumeGame) -> None:
-        saver = self._game and self._game.me.session.saver
-        if isinstance(saver, Autosave) and saver.path == event.game.path:
+        if self._saver and self._saver.path == event.game.path:
             self.pop_screen()
             return
         try:
@@ -221,8 +235,8 @@ class LocalApp(HexApp):
         game = self._game
 
         def answered(agreed: bool | None) -> None:
-            if agreed and game and isinstance(saver := game.me.session.saver, Autosave):
-                saver.shelve(game.record)
+            if agreed and game and self._saver:
+                self._saver.shelve(game.record)
                 self.play(options.start())
 
         if game and game.view.state.moves_played and not game.view.state.outcome:

@@ -31,6 +31,7 @@ class StudyGame(Message):
     analyse: bool = False
     # The file in the library that holds this game alone.
     path: Path | None = None
+    is_in_library: bool = False
 
 
 @dataclass

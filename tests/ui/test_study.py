@@ -126,6 +126,23 @@ async def test_notes_on_a_finished_game_go_into_its_own_file(home):
         assert player.reads("Nice") and kept(home).root.end().comment == "Nice"
 
 
+async def test_notes_made_by_way_of_the_library_are_found_again_from_the_game(home):
+    async with game(size=2, swap=False) as player:
+        await player.type(typed("a1 b1 a2") + "vq" + "ur" + "vCfirst" + ESCAPE + "qg")
+        await player.see("1 of 1")
+        await player.type("\r<Csecond" + ESCAPE + "F")
+        await player.see("1 of 1")
+        await player.type("\r" + RIGHT + "Cthird" + ESCAPE + "qq" + "v" + "<..Cfourth" + ESCAPE)
+        comments = [node.comment for node in kept(home).root.end().path()]
+        assert comments == ["second", "third", "fourth", "first"]
+
+
+async def test_a_comment_is_kept_if_the_game_is_left_while_it_is_typed(home):
+    async with study() as player:
+        await player.type("Chalf a thought\x03")
+    assert kept(home).root.end().comment == "half a thought"
+
+
 async def test_a_study_of_an_unfinished_game_leaves_that_game_alone(home):
     async with game(swap=False) as player:
         await player.type(typed("a1") + "v" + typed("b2 c3") + "q")
@@ -193,6 +210,11 @@ async def test_a_pasted_game_is_added_with_one_key(home):
         await player.type("+")
         await player.see("in My games already")
         assert len(saved_games(home)) == 1
+        await player.type("Cmine" + ESCAPE + "<o")
+        await player.until(lambda: player.on_cell("c2") == "100")
+        player.services.index.refresh()
+        assert len(saved_games(home)) == 2
+        assert [each.games for each in player.services.index.explore(player.state)] == [1]
         await player.type("q" + pasted("just words here"))
         assert player.reads("Cannot open")
 

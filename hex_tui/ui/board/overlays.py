@@ -77,14 +77,19 @@ def candidate_notes(candidates: Sequence[Candidate]) -> dict[Cell, Note]:
     return notes
 
 
-def first_move_notes(state: GameState, rated: Mapping[Cell, Candidate]) -> dict[Cell, Note]:
+def first_move_notes(
+    state: GameState, rated: Mapping[Cell, Candidate], in_tenths: bool
+) -> dict[Cell, Note]:
     """Under the swap, fair cells are lit, and those to be taken have the mover's tint."""
     aim = 0.5 if is_opening(state) else max(each.chance for each in rated.values())
     notes = {}
     for cell, each in rated.items():
-        is_good = each.chance == 1 if each.proved else abs(each.chance - aim) <= _FAIR
+        is_good = abs(each.chance - aim) <= _FAIR and each.chance > 0
         plain = Emphasis.TINTED if each.chance > aim else Emphasis.FAINT
-        notes[cell] = Note(chance_text(each), state.to_move, Emphasis.BEST if is_good else plain)
+        text = chance_text(each)
+        if in_tenths and not each.proved:
+            text = str(min(9, round(10 * each.chance)))
+        notes[cell] = Note(text, state.to_move, Emphasis.BEST if is_good else plain)
     return notes
 
 
@@ -110,12 +115,12 @@ def variation_notes(node: Node) -> dict[Cell, Note]:
     return {move: Note(letter, node.state.to_move) for move, letter in letters}
 
 
-def count_notes(games: Mapping[Action, int]) -> dict[Cell, Note]:
+def count_notes(games: Mapping[Action, int], in_two_digits: bool) -> dict[Cell, Note]:
     """Each move's share of the games, in percent."""
     total, most = sum(games.values()), max(games.values(), default=0)
     return {
         move: Note(
-            str(max(1, min(99, round(100 * count / total)))),
+            str(max(1, min(99 if in_two_digits else 100, round(100 * count / total)))),
             emphasis=Emphasis.BEST if count == most else Emphasis.POOR,
         )
         for move, count in games.items()

@@ -273,7 +273,8 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
             record.current = node_at(record.root.end().path(), self._position) or record.current
         row = self.browser.row
         saved = self._library.saved_at(row.path) if row.has_own_file else None
-        self.post_message(StudyGame(record, path=saved.path if saved else None))
+        path = saved.path if saved else None
+        self.post_message(StudyGame(record, path=path, is_in_library=self._is_library))
 
     async def action_export(self) -> None:
         await self.browser.settled()

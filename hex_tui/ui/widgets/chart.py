@@ -70,7 +70,7 @@ class ChanceChart(Widget):
         return Content("\n").join([*lines, Content.styled(self._axis(), "bold $accent")])
 
     def _axis(self) -> str:
-        marks = dict.fromkeys(map(self._column_of, self._points), "!")
+        marks = dict.fromkeys(map(self._column_of, self._points), "×")
         if self._current is not None:
             marks[self._column_of(self._current)] = "▲"
         return "".join(marks.get(x, " ") for x in range(self.size.width))

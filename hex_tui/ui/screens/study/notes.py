@@ -13,21 +13,22 @@ from hex_tui.ui.screens.study.thinking import Thinking
 
 
 class Layers(NamedTuple):
-    """`pointed` is the candidate whose line is shown, and `games` are the explorer's counts."""
+    """`narrow` cells hold two characters with no gap. `games` are the explorer's counts."""
 
     links: bool
     numbers: bool
     letters: bool
+    narrow: bool
     best: bool
     pointed: Candidate | None
     games: Mapping[Action, int]
 
 
-def _analysis_notes(node: Node, thinking: Thinking) -> dict[Cell, Note]:
+def _analysis_notes(node: Node, thinking: Thinking, narrow: bool) -> dict[Cell, Note]:
     state, point = node.state, thinking.points.get(node)
     notes = overlays.mistake_notes(point) if point else {}
     if rated := thinking.first_moves.get(state):
-        notes |= overlays.first_move_notes(state, rated)
+        notes |= overlays.first_move_notes(state, rated, narrow)
     elif analysis := thinking.analysis_of(node):
         notes |= overlays.candidate_notes(analysis.candidates)
     if findings := thinking.findings.get(state):
@@ -44,6 +45,6 @@ def notes_for(node: Node, thinking: Thinking, layers: Layers) -> dict[Cell, Note
         return notes | overlays.ghost_notes(state, pointed.line or (pointed.move,))
     notes |= overlays.variation_notes(node)
     if layers.best:
-        notes |= _analysis_notes(node, thinking)
-    notes |= overlays.count_notes(layers.games)
+        notes |= _analysis_notes(node, thinking, layers.narrow)
+    notes |= overlays.count_notes(layers.games, layers.narrow)
     return notes | overlays.mark_notes(state, marks_of(node), layers.letters)

@@ -55,8 +55,10 @@ class ReportScreen(BoardScreen):
         yield from (self._players, self._chart, self._moments, self.message_panel)
 
     def _title_of(self, moment: Moment) -> Content:
-        point, name = moment.point, clean_name(self.record.name_of(moment.seat))
-        return Content(f"{moment.number:>3} {point.played!s:<4} -{point.loss:<4.0%} {name}")
+        point = moment.point
+        return Content(
+            f"{moment.number:>3} {point.played!s:<4} -{point.loss:<4.0%}{point.mover.label}"
+        )
 
     def _accuracies(self) -> Content:
         state, lines = self._line[-1].state, []

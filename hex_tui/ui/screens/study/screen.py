@@ -101,6 +101,9 @@ class StudyScreen(BoardScreen):
         elif self.file and len(self.line) > 2:
             self._coach.review_quietly(self.line)
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
     def on_unmount(self) -> None:
         self.thinking.close()
         if self.file:
@@ -162,11 +165,16 @@ class StudyScreen(BoardScreen):
         analysis = self.thinking.analysis_of(self.node)
         return analysis.candidates if analysis else ()
 
+    @property
+    def _has_narrow_cells(self) -> bool:
+        return bool(self.board.drawing and self.board.drawing.geometry.scale.width < 4)
+
     def _notes(self) -> dict[Cell, Note]:
         layers = Layers(
             links=self._shows_links,
             numbers=self._shows_numbers,
             letters=self.app.needs_letters,
+            narrow=self._has_narrow_cells,
             best=self._shows_best and not (self._tool or self._explores),
             pointed=next((c for c in self._candidates() if c.move == self._pointed), None),
             games={move: games for move, games, _ in self._explored or ()},
@@ -179,15 +187,16 @@ class StudyScreen(BoardScreen):
             return self._tool.reminder
         point, findings = thinking.points.get(self.node), thinking.findings.get(state)
         analysis = thinking.analysis_of(self.node)
-        shows_map = self._shows_best and not self._explores and state in thinking.first_moves
+        rated = thinking.first_moves.get(state, {})
+        shows_map = self._shows_best and not self._explores and rated
         remarks = (
             self.file.warning if self.file else "",
             overlays.intrusion_warning(state) if self._shows_links else "",
             words.proof(state, findings) if findings and self._shows_best else "",
             outcome_of(self.record, state) if state.outcome else "",
             point.summary if point else "",
-            words.first_moves_legend(state) if shows_map else "",
-            f"{analysis.caveat}." if analysis and analysis.caveat else "",
+            words.first_moves_legend(state, rated, self._has_narrow_cells) if shows_map else "",
+            f"{analysis.caveat}." if analysis and analysis.rough else "",
         )
         comment = words.plain_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN])
         lines = (Content.styled(comment, "$foreground"), *map(Content, remarks))
@@ -385,13 +394,23 @@ class StudyScreen(BoardScreen):
     def action_comment(self) -> None:
         from hex_tui.ui.dialogs.comment import CommentDialog
 
+        node = self.node
+
+        def keep_draft(text: str) -> None:
+            # Only on disk: the whole comment is then one edit to undo.
+            if self.file:
+                comment, node.comment = node.comment, text
+                self.file.save()
+                node.comment = comment
+
         def written(text: str | None) -> None:
             if text is not None:
+                self.record.current = node
                 self.editor.set_comment(text)
                 self._edited()
 
-        title = f"Comment on move {self.node.state.moves_played}"
-        self.app.push_screen(CommentDialog(title, self.node.comment), written)
+        title = f"Comment on move {node.state.moves_played}"
+        self.app.push_screen(CommentDialog(title, node.comment, keep_draft), written)
 
     def action_game_info(self) -> None:
         from hex_tui.ui.dialogs.game_info import GameInfoDialog
@@ -473,6 +492,7 @@ class StudyScreen(BoardScreen):
         is_new = self.file.path is None
         if is_new:
             is_new = bool((await asyncio.to_thread(self._index.add, [self.record.copy()])).new)
+            self.file.is_copy = True
         self.say("Added to My games." if is_new else "This is in My games already.")
 
     def action_save_to_origin(self) -> None:

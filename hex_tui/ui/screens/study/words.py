@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from textual.content import Content
 
-from hex_tui.ai.reports import Analysis, is_opening, percent
-from hex_tui.engine import GameState, HexError
+from hex_tui.ai.reports import Analysis, Candidate, is_opening, percent
+from hex_tui.engine import Cell, GameState, HexError
 from hex_tui.play.words import counted
 from hex_tui.records.markup import Judgement, judgement_of
 from hex_tui.records.tree import Action, Node, Record
@@ -78,10 +78,14 @@ def explorer_heading(moves: Sequence["NextMove"] | None) -> str:
     return f"{'games':>10} {'wins':>5}" if moves else "Not in My games"
 
 
-def first_moves_legend(state: GameState) -> str:
+def first_moves_legend(state: GameState, rated: Mapping[Cell, Candidate], in_tenths: bool) -> str:
+    if all(each.proved for each in rated.values()):
+        taken = ", unless it is swapped" if is_opening(state) else ""
+        return f"First moves: L loses, and W wins{taken}."
+    unit, even = (" in tenths", 5) if in_tenths else ("", 50)
     if is_opening(state):
-        return "First moves: near 50 is fair, and higher should be swapped."
-    return "The chance after each first move."
+        return f"First moves{unit}: near {even} is fair, and higher should be swapped."
+    return f"The chance{unit} after each first move."
 
 
 def proof(state: GameState, findings: "Findings") -> str:
