@@ -61,8 +61,8 @@ class StudyFile:
     """Nothing is written before the first `save`.
 
     `path` is the record's own file in the library. Only a finished game or a study is changed
-    there: an unfinished game must stay as it was left, so work on it goes to a new file. If the
-    live game's `saver` holds that file, it gives it up at the first save.
+    there, and a game only while its main line stands: what was played must stay as it was, so other
+    work goes to a new file. A live game's `saver` gives the file up at the first save.
     """
 
     def __init__(
@@ -78,8 +78,8 @@ class StudyFile:
         self.record, self.origin = record, origin
         # Whether the library has this game elsewhere, so that a new file must not count as another.
         self.is_copy = path is not None
-        self._study_flag = record.root.extra.get(STUDY)
-        is_ours = self._study_flag is not None or record.root.end().state.outcome is not None
+        self._study_flag, self._ending = record.root.extra.get(STUDY), record.root.end().state
+        is_ours = self._study_flag is not None or self._ending.outcome is not None
         self._lender = saver if saver and path and is_ours and saver.path == path else None
         self.path = path if self._lender or (path and is_ours and claims.claim(path)) else None
 
@@ -89,6 +89,9 @@ class StudyFile:
 
     def save(self) -> None:
         """Returns once it is on disk, so that what is then shown survives a kill."""
+        if self._study_flag is None and self.record.root.end().state is not self._ending:
+            self.close()
+            self._lender = self.path = None
         if self._lender and self.path:
             self._lender.close()
             self._lender, self.path = None, self.path if claims.claim(self.path) else None

@@ -119,7 +119,7 @@ async def test_a_position_narrows_the_list_and_opens_there(home, index):
 async def test_deleting_asks_and_spares_the_game_in_play(index):
     async with game() as player:
         await player.type(typed("a1") + "ngdy")
-        await player.see("That game is being played.")
+        await player.see("That game is open.")
         await player.type(DOWN + "dn" + DOWN + "dy")
         await shows(player, "Player", "Annika", "STRAUSS", "Zoë")
         assert "PB[Ann]" not in (index.folder / "club.hsgf").read_text("utf-8")

@@ -137,6 +137,15 @@ async def test_notes_made_by_way_of_the_library_are_found_again_from_the_game(ho
         assert comments == ["second", "third", "fourth", "first"]
 
 
+async def test_changing_the_main_line_of_a_played_game_leaves_its_file_alone(home):
+    async with game(size=2, swap=False) as player:
+        await player.type(typed("a1 b1 a2"))
+        played = saved_games(home)[0]
+        await player.type("vCnoted" + ESCAPE + "<.d")
+        assert read_game(played.read_bytes()).root.end().comment == "noted"
+        assert len(saved_games(home)) == 2
+
+
 async def test_a_comment_is_kept_if_the_game_is_left_while_it_is_typed(home):
     async with study() as player:
         await player.type("Chalf a thought\x03")
@@ -158,7 +167,7 @@ async def test_a_position_set_up_on_a_rectangle_is_solved_and_played(home):
         await player.type("n4x3\r" + "R" + typed("a1 b2 a1") + "B" + typed("b1") + "T" + ESCAPE)
         assert player.state.stones(Colour.RED) == cells("b2") and player.reads("Blue next")
         await player.type("TV")
-        await player.see("Red wins by 10 moves")
+        await player.see("Red has 10 winning moves")
         await player.type("p\r" + typed("c1"))
         await player.see("Blue resigned")
         assert player.state.stones(Colour.RED) == cells("c1 b2")

@@ -69,7 +69,7 @@ def remove_drafts(database: Connection, folder: Path) -> None:
 def delete_file(database: Connection, folder: Path, name: str) -> None:
     path = folder / name
     if not claims.claim(path):
-        raise StorageError("that game is being played")
+        raise StorageError("that game is open")
     try:
         path.unlink(missing_ok=True)
     finally:

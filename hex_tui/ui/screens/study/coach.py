@@ -37,6 +37,8 @@ class Coach:
         self._once_reviewed(line[-1].played_line(), self._open_report)
 
     def practise(self, line: list[Node]) -> None:
+        if not line[0].state.rules.variant.is_classic:
+            raise Refused("only standard Hex is analysed well enough to practise on")
         self._once_reviewed(line[-1].played_line(), self._choose_player)
 
     def _once_reviewed(self, line: list[Node], then: Callable[[], None]) -> None:
@@ -81,7 +83,8 @@ class Coach:
 
     def _open_report(self) -> None:
         record, reviewed = self._record, self._thinking.reviewed
-        line, can_practise = list(reviewed), self._screen.check_action("practise", ())
+        line, is_classic = list(reviewed), record.root.state.rules.variant.is_classic
+        can_practise = is_classic and bool(self._screen.check_action("practise", ()))
         report = game_report([node.state for node in line], list(reviewed.values()))
         if len(people := human_seats(record)) < len(record.names):
             for seat in people:
@@ -93,7 +96,7 @@ class Coach:
             elif choice:
                 self._choose_player()
 
-        self._screen.app.push_screen(ReportScreen(record, line, report, bool(can_practise)), closed)
+        self._screen.app.push_screen(ReportScreen(record, line, report, can_practise), closed)
 
     def _name_of(self, seat: Seat) -> str:
         return clean_name(self._record.name_of(seat))

@@ -196,6 +196,7 @@ class StudyScreen(BoardScreen):
             outcome_of(self.record, state) if state.outcome else "",
             point.summary if point else "",
             words.first_moves_legend(state, rated, self._has_narrow_cells) if shows_map else "",
+            words.EXPLORER_LEGEND if self._explored else "",
             f"{analysis.caveat}." if analysis and analysis.rough else "",
         )
         comment = words.plain_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN])
@@ -299,6 +300,7 @@ class StudyScreen(BoardScreen):
 
     def _edited(self) -> None:
         """After any use of the editor, which may have changed nothing but the position."""
+        path = self.file and self.file.path
         if self.editor.revision != self._saved_revision:
             self._saved_revision, self.line = self.editor.revision, self.node.end().path()
             self.thinking.forget_what_changed()
@@ -309,6 +311,8 @@ class StudyScreen(BoardScreen):
         self.go(self.node)
         if self._tool:
             self.board.point_at(cursor)
+        elif self.file and self.file.is_copy and self.file.path != path:
+            self.say("Saved in My games as a study, beside the game as it was played.")
 
     def play(self, move: Move) -> None:
         places = self._tool.places if self._tool else None

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hex_tui.storage.index import NextMove
 
 MISTAKE = "??"
+EXPLORER_LEGEND = "The board shows each move's share of the games."
 _SIGNS = {
     Judgement.GOOD: "!",
     Judgement.BAD: MISTAKE,
@@ -59,7 +60,7 @@ def candidate_rows(analysis: Analysis, findings: "Findings | None") -> Mapping[A
         if findings and each.move in (*findings.winning_moves, *findings.losing_moves):
             chance = "wins" if each.move in findings.winning_moves else "lost"
         rows[each.move] = Content.assemble(
-            (f"{each.move!s:<4}{chance:>4} ", "bold" if rank else "bold $success"),
+            (f"{each.move!s:<3} {chance:>4} ", "bold" if rank else "bold $success"),
             (" ".join(map(str, each.line[1:])), "$muted"),
         )
     return rows
@@ -95,7 +96,7 @@ def proof(state: GameState, findings: "Findings") -> str:
     if findings.winner is not state.to_move or not wins:
         return f"{findings.winner.label} wins (proved)."
     if len(wins) > _MOST_CELLS_NAMED:
-        return f"{findings.winner.label} wins by {len(wins)} moves (proved)."
+        return f"{findings.winner.label} has {len(wins)} winning moves (proved)."
     return f"{findings.winner.label} wins by {', '.join(map(str, wins))} (proved)."
 
 
