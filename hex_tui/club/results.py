@@ -57,9 +57,13 @@ class Result(NamedTuple):
     def terms(self) -> str:
         return f"{self.rules} rated" if self.rated else self.rules
 
-    def __str__(self) -> str:
+    @property
+    def who_won(self) -> str:
         losers = " and ".join(player.label for player in self.losers)
-        return f"{self.players[self.winner].label} beat {losers} {self.how}".rstrip()
+        return f"{self.players[self.winner].label} beat {losers}"
+
+    def __str__(self) -> str:
+        return f"{self.who_won} {self.how}".rstrip()
 
 
 def rules_in_words(record: Record) -> str:

@@ -175,7 +175,7 @@ class Table:
             record.names = names
             raise
         if guest.member:
-            self.members[seat] = guest.member
+            self.members[seat] = self.club.members.get(guest.member.id)
         if self.match.view.paused and not (self.free_seats or self._awaited):
             self.match.set_paused(False)
         if not self.free_seats:

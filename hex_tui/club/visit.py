@@ -149,7 +149,7 @@ class Visit(Participant):
                 "Press f to claim the game." if self.may_claim else f"You can claim after {wait}."
             )
             return [f"{' and '.join(view.names[seat] for seat in absent)} is away.", then]
-        news = []
+        news = ["The clocks are stopped; p starts them."] if view.paused else []
         if view.state.moves_played < 3:
             news.append(f"You are {view.state.colour_of(min(self.seats)).label}.")
         if table.awaits_first_move and self.my_turn and (view.clocks or table.terms.is_strict):

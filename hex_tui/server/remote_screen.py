@@ -51,7 +51,7 @@ class RemoteScreen:
 
     async def run(self) -> None:
         try:
-            await self.app.run_async(auto_pilot=self._begin)
+            await self.app.run_async(size=self._size, auto_pilot=self._begin)
         finally:
             self._stopping = True
             self.parting_words = self.app.parting_words

@@ -1,9 +1,12 @@
+import io
 import json
 import logging
+import sys
 
 import asyncssh
 import pytest
 
+from hex_tui.cli import main
 from hex_tui.records.reading import read_game
 from tests.club.harness import finish, game, member, play
 from tests.server.harness import connect, new_key, run, serving, until, visit
@@ -13,7 +16,7 @@ def objects(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-async def test_results_ratings_games_and_turns(home, caplog):
+async def test_results_ratings_games_and_turns(home, caplog, monkeypatch, capsys):
     caplog.set_level(logging.INFO, "hex_tui")
     key = new_key()
     async with serving(home) as host:
@@ -30,7 +33,9 @@ async def test_results_ratings_games_and_turns(home, caplog):
         assert "eve (guest) beat ann" in (await run(port, "x", "results")).stdout
         first, second = objects(await run(port, "x", "ratings --json"))
         assert first["name"] == "अनिल K" and first["rating"] > second["rating"] and first["games"]
-        assert (await run(port, "ann", "games", key)).stdout.count("GM[11]") == 2
+        games = (await run(port, "ann", "games", key)).stdout
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(games.encode())))
+        assert main(["games", "add", "-"]) == 0 and "2 games" in capsys.readouterr().out
         record = read_game((await run(port, "x", "games 'अनिल K'")).stdout)
         state = record.root.end().state
         assert record.names[state.seat_of(state.winner)] == "अनिल K"

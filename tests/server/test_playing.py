@@ -1,4 +1,5 @@
 import re
+import resource
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tests.server.harness import (
     key_file,
     new_key,
     openssh,
+    run,
     serving,
     start_server,
     two_players,
@@ -157,6 +159,24 @@ async def test_games_and_the_host_key_survive_kill_9(home):
             server.kill()
             server.wait()
     assert len(fingerprints) == 1 and (home / "server" / "host_key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_when_files_cannot_grow_a_move_is_refused_and_later_taken(home):
+    keys, (server, port, _) = (new_key(), new_key()), start_server()
+    unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+    try:
+        ann, bob = await two_players(port, keys)
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (1, unlimited[1]))
+        ann.type("/a1\r")
+        await ann.see("cannot save")
+        assert "a1" not in (await run(port, "x", "sgf t")).stdout and "last a1" not in bob.text
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, unlimited)
+        ann.type("/b1\r")
+        await bob.see("Move 2, last b1")
+    finally:
+        server.kill()
+        server.wait()
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH is not installed")

@@ -33,6 +33,10 @@ class _Standings(DataTable[Text]):
         Binding("k", "cursor_up", show=False),
     ]
 
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.show_cursor = has_focus
+
 
 class CrosstableScreen(ClubScreen):
     PAGE = "Tournaments"
@@ -50,7 +54,9 @@ class CrosstableScreen(ClubScreen):
         self._tournament_id = id
         self._drawn: Tournament | None = None
         self._heading, self._legend = Panel(id="about"), Panel(id="key")
-        self._table = _Standings(cursor_type="row", id="standings", classes="box")
+        self._table = _Standings(
+            show_cursor=False, cursor_type="row", id="standings", classes="box"
+        )
         self._table.border_title, self._table.fixed_columns = "Standings", 2
         self._games = RowList("Games", Column(), Column(3, "", "right"))
 

@@ -263,7 +263,8 @@ class GameScreen(BoardScreen):
     def _show_status(self) -> None:
         cursor = None if self._names_cursor or not self.board.is_open else self.board.cursor
         # The bordered cards say most of it, and the move list can use the place.
-        self._status.set_class(self.has_class("-roomy"), "corner")
+        if self._status.has_class("corner") != self.has_class("-roomy"):
+            self._status.toggle_class("corner").refresh(layout=True)
         self._status.show(game_status(self.view, self.record, cursor, self.me.stakes))
 
     def _show_cards(self) -> None:

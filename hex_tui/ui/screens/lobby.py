@@ -73,7 +73,9 @@ class LobbyScreen(ClubScreen):
             "Games", Column(), Column(17, "dim"), Column(4, "", "right"), id="games"
         )
         self._people = RowList("Here", Column(), Column(5, "dim", "right"), id="people")
-        self._results = RowList("Results", Column(), Column(20, "dim"), id="results")
+        self._results = RowList(
+            "Results", Column(), Column(14, "dim"), Column(17, "dim"), id="results"
+        )
         send = partial(club.chat, guest, partial(club.lobby_chat.say, guest))
         self._chat = ChatBox(send, "T to say something", classes="box")
         self._chat.border_title = "Chat"
@@ -125,7 +127,8 @@ class LobbyScreen(ClubScreen):
             self._people.border_title = title
         self._people.show(self._some_of("Here", sorted(people, key=self._order), self._person_row))
         results = self.club.results.newest(RESULTS)
-        self._results.show([Row(r.id, (str(r), r.terms)) for r in results] or [remark("None yet.")])
+        rows = [Row(each.id, (each.who_won, each.how, each.terms)) for each in results]
+        self._results.show(rows or [remark("None yet.")])
         self._show_chosen()
         self._show_chat()
 

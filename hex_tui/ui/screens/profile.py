@@ -19,8 +19,8 @@ from hex_tui.ui.club_navigation import OpenResult
 from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.widgets.panels import Panel
 from hex_tui.ui.widgets.rating_chart import RatingChart
-from hex_tui.ui.widgets.result_rows import day_of, result_row
-from hex_tui.ui.widgets.rows import MORE, PAGE, Column, RowList, remark
+from hex_tui.ui.widgets.result_rows import RESULT_COLUMNS, day_of, result_row
+from hex_tui.ui.widgets.rows import MORE, PAGE, RowList, remark
 
 
 class ProfileScreen(ClubScreen):
@@ -36,10 +36,7 @@ class ProfileScreen(ClubScreen):
         super().__init__(club, guest)
         self._member, self._most = member, PAGE
         self._facts, self._chart = Panel(id="facts", classes="box"), RatingChart()
-        self._games = RowList(
-            "Games", Column(4), Column(), Column(4, "", "right"), Column(14, "dim"),
-            Column(16, "dim"), Column(10, "dim"),
-        )  # fmt: skip
+        self._games = RowList("Games", *RESULT_COLUMNS)
         self._preview = BoardPreview(new_game())
 
     def body(self) -> ComposeResult:

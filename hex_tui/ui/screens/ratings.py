@@ -12,7 +12,7 @@ from hex_tui.club.guests import Guest
 from hex_tui.ui.club_navigation import OpenProfile, OpenResult
 from hex_tui.ui.club_screen import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.widgets.rating_chart import RatingChart
-from hex_tui.ui.widgets.result_rows import result_row
+from hex_tui.ui.widgets.result_rows import RESULT_COLUMNS, result_row
 from hex_tui.ui.widgets.rows import MORE, PAGE, Column, Row, RowList, remark
 
 LATEST_GAMES = 20
@@ -29,7 +29,7 @@ class RatingsScreen(ClubScreen):
             "Leaderboard", *columns, Column(5, "dim"), Column(5, "dim", "right"), id="leaders"
         )
         self._chart = RatingChart()
-        self._latest = RowList("Latest games", Column(4), Column(), Column(4, "", "right"))
+        self._latest = RowList("Latest games", *RESULT_COLUMNS)
         self._most = PAGE
 
     def body(self) -> ComposeResult:

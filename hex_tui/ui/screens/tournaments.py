@@ -26,7 +26,7 @@ class TournamentsScreen(ClubScreen):
 
     def __init__(self, club: Club, guest: Guest) -> None:
         super().__init__(club, guest)
-        self._list = RowList("Tournaments", Column(), Column(7), Column(16), Column(26, "dim"))
+        self._list = RowList("Tournaments", Column(), Column(8), Column(16), Column(26, "dim"))
         # They cannot change, and working out who won is not free.
         self._past: dict[int, Row] = {}
 

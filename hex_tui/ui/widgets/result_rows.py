@@ -3,7 +3,13 @@
 import time
 
 from hex_tui.club.results import Result
-from hex_tui.ui.widgets.rows import Row
+from hex_tui.ui.widgets.rows import Column, Row
+
+# Won or lost, against whom, the change of rating, how, the rules and the day.
+RESULT_COLUMNS = (
+    Column(4), Column(), Column(4, "", "right"), Column(14, "dim"), Column(16, "dim"),
+    Column(10, "dim"),
+)  # fmt: skip
 
 
 def day_of(moment: float) -> str:
@@ -11,7 +17,6 @@ def day_of(moment: float) -> str:
 
 
 def result_row(result: Result, member: int) -> Row:
-    """Won or lost, against whom, the change of rating, how, the rules and the day."""
     colour, me = next((c, p) for c, p in enumerate(result.players) if p.member == member)
     rivals = " and ".join(player.label for player in result.players if player is not me)
     change = "" if me.change is None else f"{me.change:+.0f}"
