@@ -114,13 +114,19 @@ class TerminalApp(App[None]):
         if turns and not self.input_queue.is_at_rest():
             loop.call_soon(self._draw_when_at_rest, turns - 1)
             return
-        self._frame_waits, self._frame_is_due = False, True
+        self._frame_waits = False
         try:
             if self.screen_stack and not self._exit:
-                self.screen._on_timer_update()
-                self.screen._compositor_refresh()
+                self._draw_frame()
         except Exception as error:  # noqa: BLE001
             self._handle_exception(error)
+
+    def _draw_frame(self) -> None:
+        self._frame_is_due = True
+        try:
+            self.screen._on_timer_update()
+            if self.screen._compositor._dirty_regions:
+                self.screen._compositor_refresh()
         finally:
             self._frame_is_due = False
 
@@ -147,6 +153,20 @@ class TerminalApp(App[None]):
             self._display(self.screen, compositor.patches_for(widget, regions))
         else:
             widget.refresh(*regions)
+
+    def draw_now(self) -> None:
+        """What has been refreshed, unless it needs a new layout, without a round of messages.
+
+        Each message waits its turn behind the work of every other app in the process.
+        """
+        screen = self.screen
+        if self._batch_count or any(widget._layout_required for widget in self._registry):
+            return
+        for widget in screen._compositor.visible_widgets:
+            if widget._repaint_required and widget is not screen:
+                widget._repaint_required = False
+                screen._dirty_widgets.add(widget)
+        self._draw_frame()
 
     def retype(self, widget: Widget, x: int, y: int, text: str) -> None:
         """Like `refresh`, when only this ASCII text has changed, and not its style.

@@ -129,9 +129,11 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
             self.say(sentence(error))
 
     def on_board_view_chosen(self, event: BoardView.Chosen) -> None:
-        self.say("")
-        with self.reporting_errors():
-            self.play(event.cell)
+        event.stop()
+        if not self.is_too_small:
+            self.say("")
+            with self.reporting_errors():
+                self.play(event.cell)
 
     def on_board_view_pointed(self, event: BoardView.Pointed) -> None:
         if event.to_confirm or self._message:

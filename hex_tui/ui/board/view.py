@@ -128,7 +128,7 @@ class BoardView(BoardPicture, can_focus=True):
     """A board with a cursor, which keys and the mouse both move."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "choose", "Place", tooltip="Place a stone"),
+        Binding("enter,space", "choose", "Place", priority=True, tooltip="Place a stone"),
         _cursor_key("left", "arrow(-1, 0)", "arrows"),
         _cursor_key("right", "arrow(1, 0)"),
         _cursor_key("up", "arrow(0, -1)"),

@@ -205,9 +205,11 @@ class GameScreen(BoardScreen):
             ):
                 await self._show_result()
                 self.board.celebrate()
-        # An ordinary move changes no key, and finding that out would cost as much as the move.
         if was_looking or self.view.change is not Change.MOVED or self.view.is_over:
             self.refresh_bindings()
+        else:
+            # An ordinary move changes no key, and finding that out would cost as much as the move.
+            self.app.draw_now()
         self._ask_what_is_due(before)
 
     def _announce(self, before: View, view: View) -> None:
