@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 from weakref import WeakSet
 
@@ -69,6 +69,8 @@ class TerminalApp(App[None]):
         """As one of many apps, neither take over the process's output nor print a crash there."""
         internals: Any = self
         self._is_shared = True
+        # It never notifies, so its screens need no rack for toasts.
+        self._disable_notifications = True
         internals._capture_stdout, internals._capture_stderr = sys.stdout, sys.stderr
 
         def crash(error: Exception) -> None:
@@ -160,7 +162,8 @@ class TerminalApp(App[None]):
         Each message waits its turn behind the work of every other app in the process.
         """
         screen = self.screen
-        if self._batch_count or any(widget._layout_required for widget in self._registry):
+        nodes: Iterable[Any] = self._registry
+        if self._batch_count or any(widget._layout_required for widget in nodes):
             return
         for widget in screen._compositor.visible_widgets:
             if widget._repaint_required and widget is not screen:

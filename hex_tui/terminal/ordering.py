@@ -67,8 +67,10 @@ class InputQueue:
 
     def is_at_rest(self) -> bool:
         """Whether all input has been handled, with all that it set off."""
-        app = self._app
-        return not self._waiting and _is_waiting(app) and all(map(_is_waiting, app._registry))
+        return not self._waiting and self._is_still()
+
+    def _is_still(self) -> bool:
+        return _is_waiting(self._app) and all(map(_is_waiting, self._app._registry))
 
     def put_first(self, event: events.Event) -> None:
         self._waiting.appendleft(event)
@@ -120,6 +122,8 @@ class InputQueue:
                 return
             target = app.focused or app.screen
             for node in target.ancestors_with_self:
+                if self._is_still():
+                    return
                 await _caught_up(node)
             busy = [node for node in (app, *app._registry) if node.message_queue_size]
             if not busy and app.screen_stack and target is (app.focused or app.screen):

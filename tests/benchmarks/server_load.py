@@ -1,6 +1,6 @@
 """The server under load, on loopback. Needs the bench extra.
 
-python -m tests.benchmarks.server_load guests    100 guests in 50 games (a minute and a half)
+python -m tests.benchmarks.server_load guests    100 guests in 50 games
 python -m tests.benchmarks.server_load club      200 in 100 rated games with clocks, with a chat
                                                  line and a login a second, over 100,000 games
 python -m tests.benchmarks.server_load memory    the same club, and 1,000 reconnections
@@ -227,7 +227,7 @@ async def measure(scenario, seconds, port, server, chance):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("scenario", choices=("guests", "club", "memory"))
-    parser.add_argument("--seconds", type=int, default=50, choices=range(5, 51), metavar="N")
+    parser.add_argument("--seconds", type=int, default=30, choices=range(5, 51), metavar="N")
     flags, chance = parser.parse_args(), random.Random(1)
     with tempfile.TemporaryDirectory() as home:
         os.environ["HEX_TUI_HOME"] = home
