@@ -256,7 +256,7 @@ def test_a_game_in_play_is_not_deleted(index):
     index.add([read_game("c2")])
     [row] = index.page()
     assert row.has_own_file and claims.claim(row.path)
-    with pytest.raises(StorageError, match="being played"):
+    with pytest.raises(StorageError, match="is open"):
         index.delete(row)
     claims.release(row.path)
     index.delete(row)
