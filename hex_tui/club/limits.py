@@ -55,6 +55,8 @@ class Limits:
     break_seconds: float = 15
     keys_a_second: float = 60
     bytes_a_second: float = 8192
+    # Characters drawn, which is about a page.
+    drawn_a_second: float = 10_000
     columns: int = 300
     rows: int = 100
 

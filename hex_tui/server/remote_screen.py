@@ -17,7 +17,8 @@ from hex_tui.terminal.drivers import remote_driver
 from hex_tui.ui.guest_app import GuestApp
 
 RESIZE_SECONDS = 0.1
-BURST_SECONDS = 8
+BURST_SECONDS, DRAWING_BURST_SECONDS = 8, 30
+LONGEST_PASTE = 1 << 16
 # Time for an app's last callbacks.
 DISMANTLE_SECONDS = 2
 
@@ -42,6 +43,9 @@ class RemoteScreen:
         self._decoder = InputDecoder()
         rates = (limits.keys_a_second, limits.bytes_a_second, limits.keys_a_second / 2)
         self._keys, self._bytes, self._hovers = (Allowance(r, r * BURST_SECONDS) for r in rates)
+        self._drawn = Allowance(
+            limits.drawn_a_second, limits.drawn_a_second * DRAWING_BURST_SECONDS
+        )
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._early_input: list[Message] | None = []
         self._stopping = False
@@ -81,6 +85,10 @@ class RemoteScreen:
     def _send(self, text: str) -> None:
         if self._stalled_since is None:
             self._write(text)
+        # All guests draw on one core, so whoever has had more than a share waits for the next key.
+        self._drawn.charge(len(text))
+        if self._drawn.left < 0:
+            self.app.input_queue.delay(-self._drawn.left / self._drawn.rate)
 
     def stall(self) -> None:
         """The client has stopped reading. Frames are dropped rather than queued without bound."""
@@ -106,7 +114,11 @@ class RemoteScreen:
             self.stop(f"input is limited to {self._limits.bytes_a_second:g} bytes a second")
             return
         self._deliver(self._decoder.feed(data))
-        if b"\x1b" in data:
+        if self._decoder.pasted_so_far > LONGEST_PASTE:
+            self.stop(f"a paste is limited to {LONGEST_PASTE:,} characters")
+        elif self.app.input_queue.backlog > self._keys.burst:
+            self.stop("you typed far ahead of what could be drawn; any game is kept")
+        elif b"\x1b" in data:
             self._after("escape", ESCAPE_DELAY * 1.5, lambda: self._deliver(self._decoder.tick()))
 
     def end_of_input(self) -> None:

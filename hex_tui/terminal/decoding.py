@@ -61,6 +61,10 @@ class InputDecoder:
         self._escape_since: float | None = None
         self._pasted: str | None = None
 
+    @property
+    def pasted_so_far(self) -> int:
+        return len(self._pasted or "")
+
     def feed(self, data: bytes) -> list[Message]:
         text = self._decode(data)
         if self._escape_since is not None:

@@ -5,6 +5,7 @@ covered. Here each input waits until all that the last one set off has been hand
 """
 
 import asyncio
+import time
 from collections import deque
 from typing import Any
 
@@ -40,6 +41,15 @@ class InputQueue:
         self._waiting: deque[events.Event] = deque()
         self._released: events.Event | None = None
         self._feeding: asyncio.Task[None] | None = None
+        self._delayed_until = 0.0
+
+    @property
+    def backlog(self) -> int:
+        return len(self._waiting)
+
+    def delay(self, seconds: float) -> None:
+        """Let no input through for this long."""
+        self._delayed_until = time.monotonic() + seconds
 
     def holds_back(self, event: events.Event) -> bool:
         """Take a new input for later. It is let through when it comes round again."""
@@ -61,6 +71,7 @@ class InputQueue:
             isinstance(event, events.Key)
             and not (self._feeding or app._message_queue.values or app._next_callbacks)
             and bool(app.screen_stack)
+            and time.monotonic() >= self._delayed_until
             and not (isinstance(app.screen, CommandPalette) or app.screen._layout_required)
             and all(map(_is_waiting, app._registry))
         )
@@ -93,6 +104,9 @@ class InputQueue:
         app = self._app
         await self._settle()
         while self._waiting and not app._exit:
+            if (delay := self._delayed_until - time.monotonic()) > 0:
+                await asyncio.sleep(delay)
+                await self._settle()
             event = self._released = self._waiting.popleft()
             await self._prepare_for(event)
             app.post_message(event)

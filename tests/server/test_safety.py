@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import gc
 from collections import Counter
 
@@ -147,6 +148,29 @@ async def test_input_rate_and_terminal_size(home):
         await guest.see("at most 100x30")
         guest.type("j" * 5000)
         assert "60 keys a second" in await guest.last_words()
+
+
+async def test_a_guest_who_has_drawn_too_much_waits_and_may_not_pile_up_keys(home):
+    async with serving(home, drawn_a_second=1, keys_a_second=10) as host:
+        guest = await visit(host.port, "ann")
+        await guest.see("Lobby")
+        guest.type("?" * 80)
+        await until(lambda: guest.app.input_queue.backlog == 80)
+        assert not guest.reads("Help:")
+        for _ in range(100):
+            if not guest.closed:
+                await asyncio.sleep(0.2)
+                with contextlib.suppress(BrokenPipeError):
+                    guest.type("?")
+        assert "typed far ahead" in await guest.last_words()
+
+
+async def test_a_paste_that_never_ends_is_cut_off(home):
+    async with serving(home, bytes_a_second=1e6) as host:
+        guest = await visit(host.port, "ann")
+        await guest.see("Lobby")
+        guest.type("\x1b[200~" + "x" * 70_000)
+        assert "a paste is limited" in await guest.last_words()
 
 
 async def test_a_crashed_screen_is_logged_and_affects_nobody_else(home, monkeypatch, caplog):
