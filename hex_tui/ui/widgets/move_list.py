@@ -72,7 +72,7 @@ class MoveList(Widget):
             for at in span if self._is_tree else ():
                 for other in self._line[at - 1].children:
                     if other is not self._line[at]:
-                        moves = islice(_continuation(other), 8)
+                        moves = islice(_continuation(other), self.size.width // 3 - 1)
                         branch = f"  ├ {other.state.moves_played}"
                         yield [
                             (other, Content.styled(branch, "$faint")),

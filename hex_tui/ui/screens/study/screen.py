@@ -82,6 +82,7 @@ class StudyScreen(BoardScreen):
         self._shows_best, self._shows_numbers, self._shows_links = shows_best, False, False
         self._explores, self._saved_revision = False, 0
         self._explored: list[NextMove] | None = None
+        self._graph: tuple[list[float | None], list[int]] = [], []
         self._pointed: Action | None = None
         self._tool: Tool | None = None
         self._coach, self._opens_report = Coach(self, record, self.thinking, self.go), analyse
@@ -130,16 +131,22 @@ class StudyScreen(BoardScreen):
     # Showing the position
 
     def redraw(self) -> None:
-        node, line, thinking = self.node, self.line, self.thinking
+        line, thinking = self.line, self.thinking
+        red = line[-1].state.seat_of(Colour.RED)
+        points = [at for at, node in enumerate(line) if node in thinking.points]
+        self._graph = [thinking.chance_at(node, red) for node in line], points
+        self._show_position()
+
+    def _show_position(self) -> None:
+        """A step along the line leaves its graph as it is."""
+        node, line = self.node, self.line
         here, is_wide = line.index(node), self._shows_numbers or bool(node.state.rules.weights)
         self.set_needs(Needs(wide_cells=is_wide), node.state)
         self.board.is_open = not self.is_too_small
         self.board.show(node.state, self._notes())
         is_main = all(a.children[0] is b for a, b in pairwise(line[: here + 1]))
         self._heading.show(words.heading(self.record, line, is_main))
-        red = line[-1].state.seat_of(Colour.RED)
-        chances = [thinking.chance_at(each, red) for each in line]
-        self._chart.show(chances, [at for at, n in enumerate(line) if n in thinking.points], here)
+        self._chart.show(*self._graph, here)
         self._show_choices()
         self._moves.show(line, here, self._sign_of)
         self.show_message()
@@ -206,13 +213,17 @@ class StudyScreen(BoardScreen):
     # Moving about
 
     def go(self, node: Node) -> None:
+        is_step = node is not self.node and node in self.line
         if node not in self.line:
             self.line = node.end().path()
         self.record.current, self._message = node, ""
         self._pointed = self._explored = None
         self.board.cursor = node.state.last_cell or self.board.cursor
         self._think()
-        self.redraw()
+        if is_step:
+            self._show_position()
+        else:
+            self.redraw()
         self.post_message(self.Moved(node))
 
     def on_move_list_selected(self, event: MoveList.Selected) -> None:
@@ -280,6 +291,7 @@ class StudyScreen(BoardScreen):
         self.line = self.record.root.end().path()
         on_main_line = set(self.line)
         self.go(next(node for node in reversed(self.node.path()) if node in on_main_line))
+        self.redraw()
 
     def action_next_point(self, direction: int) -> None:
         here, points = self.line.index(self.node), list(self.thinking.points.items())[::direction]
