@@ -55,6 +55,9 @@ def animation():
     """From the menu to a win over level 2, following the hints, and on to the report."""
     with hex_tui((80, 24), "--no-swap") as terminal:
         frames = [(after(terminal, keys), 700) for keys in ("", "\x1b", "h", "\r")]
+        # A fair opening, so that the report has something to show.
+        frames.append((after(terminal, "/c2\r"), 400))
+        terminal.wait_for("Move 3")
         while "wins" not in terminal.text.replace("wins (", ""):
             terminal.send("i")
             terminal.wait_for("Hint:")
