@@ -26,6 +26,10 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(kept))
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines()))
+
+
 def clean_name(text: str) -> str:
     return printable(text).strip()[:MAX_NAME]
 

@@ -69,3 +69,12 @@ def seconds(text: str) -> float:
     if not 0 < number < math.inf:
         raise argparse.ArgumentTypeError(f"{text[:20]!r} is not a positive number of seconds")
     return number
+
+
+def engine_command(text: str) -> list[str]:
+    from hex_tui.htp.client import BadEngineCommand, split_command
+
+    try:
+        return split_command(text)
+    except BadEngineCommand as error:
+        raise UsageError(str(error)) from None

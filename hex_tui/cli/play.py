@@ -12,6 +12,7 @@ from hex_tui.cli.arguments import (
     Parser,
     UsageError,
     count,
+    engine_command,
     level,
 )
 from hex_tui.engine import VARIANTS
@@ -49,12 +50,7 @@ def _options(flags: argparse.Namespace) -> GameOptions:
     if (flags.engine is not None) != (flags.vs == "engine"):
         raise UsageError("--vs engine and --engine 'COMMAND ARGS' go together")
     if flags.engine is not None:
-        from hex_tui.htp.client import BadEngineCommand, split_command
-
-        try:
-            split_command(flags.engine)
-        except BadEngineCommand as error:
-            raise UsageError(str(error)) from None
+        engine_command(flags.engine)
     names, players = tuple(flags.names or ()), VARIANTS[options.variant].players
     if names and len(names) != players and not (flags.vs and len(names) == 1):
         raise UsageError(f"--names needs {players} names for this game, not {len(names)}")

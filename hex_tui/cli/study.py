@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from hex_tui.cli import screen
-from hex_tui.cli.arguments import Parser, UsageError, complain, count
+from hex_tui.cli.arguments import Parser, complain, count, engine_command
 from hex_tui.engine import new_game
 from hex_tui.play.options import parse_size
 from hex_tui.records.errors import RecordError
@@ -13,17 +13,6 @@ from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.sources import first_games, read_source
-
-
-def _engine_command(text: str | None) -> list[str] | None:
-    if text is None:
-        return None
-    from hex_tui.htp.client import BadEngineCommand, split_command
-
-    try:
-        return split_command(text)
-    except BadEngineCommand as error:
-        raise UsageError(str(error)) from None
 
 
 def parse(command: str, arguments: list[str]) -> argparse.Namespace:
@@ -39,7 +28,8 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
 
 def study(flags: argparse.Namespace, shows_best: bool) -> int:
     size = None if flags.size is None else parse_size(flags.size)
-    empty, engine = Record.starting_at(new_game(size)), _engine_command(flags.engine)
+    empty = Record.starting_at(new_game(size))
+    engine = None if flags.engine is None else engine_command(flags.engine)
     games = first_games(read_source(flags.source, size) if flags.source else iter([empty]))
     problems = [game for game in games if isinstance(game, RecordError)]
     for problem in problems:

@@ -18,8 +18,6 @@ from hex_tui.records.reading import read_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 
-_HOW = {Ending.RESIGNED: "by resignation", Ending.TIME: "on time", Ending.FORFEIT: "by forfeit"}
-
 
 class Player(NamedTuple):
     member: int | None
@@ -51,7 +49,7 @@ class Result(NamedTuple):
 
     @property
     def how(self) -> str:
-        return _HOW.get(self.reason, "")
+        return words.WON_HOW.get(self.reason, "")
 
     @property
     def terms(self) -> str:

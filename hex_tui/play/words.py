@@ -12,6 +12,7 @@ _DEPARTURES = {
     Ending.CUT_OFF: "is cut off",
     Ending.UNSTATED: "lost",
 }
+WON_HOW = {Ending.RESIGNED: "by resignation", Ending.TIME: "on time", Ending.FORFEIT: "by forfeit"}
 
 
 def counted(number: int, noun: str) -> str:

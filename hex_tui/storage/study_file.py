@@ -11,6 +11,7 @@ from hex_tui.records.tree import HUMAN, Record
 from hex_tui.storage import claims
 from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.files import StorageError, reason, write_atomically
+from hex_tui.storage.index.folder import SUFFIXES, stamp_of
 from hex_tui.storage.library import COPIED, SHELVED, STUDY, Library
 from hex_tui.storage.writer import BackgroundWriter
 
@@ -30,22 +31,16 @@ class Origin:
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
-        self._stamp = self._current_stamp()
+        self._stamp = stamp_of(self.path)
 
     @classmethod
     def at(cls, path: Path | None) -> "Origin | None":
         """None for a link, typed moves, or a file that SGF must not replace."""
-        is_sgf = path and path.suffix.lower() in (".sgf", ".hsgf") and os.path.isfile(path)
+        is_sgf = path and path.suffix.lower() in SUFFIXES and os.path.isfile(path)
         return cls(path) if path and is_sgf else None
 
-    def _current_stamp(self) -> tuple[int, int] | None:
-        with contextlib.suppress(OSError):
-            found = self.path.stat()
-            return found.st_mtime_ns, found.st_size
-        return None
-
     def save(self, record: Record) -> None:
-        if self._current_stamp() != self._stamp:
+        if stamp_of(self.path) != self._stamp:
             raise StorageError(f"{self.path.name} has changed since it was opened; s saves a copy")
         try:
             mode = stat.S_IMODE(self.path.stat().st_mode)
@@ -54,7 +49,7 @@ class Origin:
             write_atomically(self.path, write_sgf(_with_flags(record, {})), mode)
         except OSError as error:
             raise StorageError(f"cannot save to {self.path.name}: {reason(error)}") from None
-        self._stamp = self._current_stamp()
+        self._stamp = stamp_of(self.path)
 
 
 class StudyFile:

@@ -88,10 +88,13 @@ class HexApp(DisplayApp, inherit_bindings=False):
 
         self.push_screen(Notice(title, text))
 
-    def open_above(self, kept: int, screen: Screen[Any]) -> None:
-        """Open a screen in place of all but the lowest `kept`."""
+    def close_above(self, kept: int) -> None:
         while len(self.screen_stack) > kept + 1:
             self.pop_screen()
+
+    def open_above(self, kept: int, screen: Screen[Any]) -> None:
+        """Open a screen in place of all but the lowest `kept`."""
+        self.close_above(kept)
         self.push_screen(screen)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:

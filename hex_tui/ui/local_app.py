@@ -172,11 +172,10 @@ class LocalApp(HexApp):
 
     def on_study_game(self, event: StudyGame) -> None:
         record, path, game, saver = event.record, event.path, self._game, self._saver
-        for depth, screen in enumerate(self.screen_stack, 1):
+        for depth, screen in enumerate(self.screen_stack):
             if path and (file := getattr(screen, "file", None)) and file.path == path:
                 # It is under study already.
-                while len(self.screen_stack) > depth:
-                    self.pop_screen()
+                self.close_above(depth)
                 return
         is_live = self.screen is game or bool(path and saver and path == saver.path)
         if game and saver and self.screen is game:

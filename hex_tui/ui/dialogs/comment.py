@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.widgets import TextArea
 
-from hex_tui.text import printable
+from hex_tui.text import printable_lines
 from hex_tui.ui.dialogs.base import Dialog
 from hex_tui.ui.widgets.fields import button
 
@@ -26,7 +26,7 @@ class CommentDialog(Dialog[str]):
     def __init__(self, title: str, comment: str, keep_draft: Callable[[str], None]) -> None:
         super().__init__(title)
         self._keep_draft = keep_draft
-        self._shown = "\n".join(map(printable, comment.splitlines()))
+        self._shown = printable_lines(comment)
         self._area = TextArea(self._shown, compact=True, highlight_cursor_line=False)
         self._drafted = self._shown
 

@@ -3,17 +3,11 @@
 from textual.app import ComposeResult
 
 from hex_tui.engine import Concede, Ending, GameState
+from hex_tui.play.words import WON_HOW
 from hex_tui.records.editor import GameInfo
 from hex_tui.text import printable
 from hex_tui.ui.dialogs.base import Form
 from hex_tui.ui.widgets.fields import Choice, row, text_field
-
-_HOW = {
-    Ending.RESIGNED: " by resignation",
-    Ending.TIME: " on time",
-    Ending.FORFEIT: " by forfeit",
-    Ending.UNSTATED: "",
-}
 
 
 def _results(info: GameInfo, end: GameState) -> dict[Concede | None, str]:
@@ -23,7 +17,8 @@ def _results(info: GameInfo, end: GameState) -> dict[Concede | None, str]:
         return {info.concession: "As the moves show"}
     results: dict[Concede | None, str] = {None: "Unfinished"}
     for winner in end.rules.colours:
-        results |= {Concede(winner.rival, r): f"{winner.label} wins{w}" for r, w in _HOW.items()}
+        for reason, how in (WON_HOW | {Ending.UNSTATED: ""}).items():
+            results[Concede(winner.rival, reason)] = f"{winner.label} wins {how}".rstrip()
     return results
 
 

@@ -19,7 +19,7 @@ from hex_tui.play.words import counted, outcome_of
 from hex_tui.records.editor import Editor, GameInfo
 from hex_tui.records.markup import Judgement, Mark, Shape, marks_of
 from hex_tui.records.tree import Action, Node, Record, Special
-from hex_tui.text import clean_name, sentence
+from hex_tui.text import clean_name, printable_lines, sentence
 from hex_tui.ui.board import overlays
 from hex_tui.ui.board.cell_styles import Note
 from hex_tui.ui.board.layout import Needs
@@ -206,7 +206,7 @@ class StudyScreen(BoardScreen):
             words.EXPLORER_LEGEND if self._explored else "",
             f"{analysis.caveat}." if analysis and analysis.rough else "",
         )
-        comment = words.plain_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN])
+        comment = printable_lines(self.node.comment[:_LONGEST_COMMENT_SHOWN].strip())
         lines = (Content.styled(comment, "$foreground"), *map(Content, remarks))
         return Content("\n").join(filter(None, lines))
 

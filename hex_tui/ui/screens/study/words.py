@@ -100,10 +100,6 @@ def proof(state: GameState, findings: "Findings") -> str:
     return f"{findings.winner.label} wins by {', '.join(map(str, wins))} (proved)."
 
 
-def plain_lines(comment: str) -> str:
-    return "\n".join(map(printable, comment.strip().splitlines()))
-
-
 def menu_line(title: str, key: str) -> Content:
     return Content.assemble((f"{key:>6}  ", "bold"), title)
 
