@@ -12,8 +12,9 @@ from hex_tui.records.sgf_grammar import MOST_NODES, escape
 from hex_tui.records.tree import Record
 from hex_tui.text import printable
 
-_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_BETWEEN = re.compile(r"[\s,\[\]]*+")
+# JSON copied from a chat or a page often comes in a Markdown fence.
+_START = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\[\s*+)?\{\s*+"')
+_BETWEEN = re.compile(r"(?:[\s,\[\]]++|```\w*+)*+")
 _WINNERS = {"red": Colour.RED, "blue": Colour.BLUE}
 _REASONS = {"resign": Ending.RESIGNED, "time": Ending.TIME, "forfeit": Ending.FORFEIT}
 

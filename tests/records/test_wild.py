@@ -94,6 +94,7 @@ CASES = {
     ),
     "labelled list": ("Ann v Bo\nMove list: 1.e2 2.swap 3.f6", "f6 / b5 / blue"),
     "archive": (json.dumps([archive(winner="red", outcome="time")]), "f6 / b5 / red won"),
+    "archive in a fence": (f"```json\n{json.dumps([archive()])}\n```\n", "f6 / b5 / blue"),
 }
 
 
