@@ -31,7 +31,8 @@ def print_games(pages: Iterable[Sequence[Row]]) -> None:
             width = min(max(longest, 12), _WIDEST_NAME)
             print(line("Date", "Red", "Blue", "Size", "Moves", "Winner"))
         for row in rows:
-            others, winner = ", ".join(row.names[1:]), row.winner_name or "(unfinished)"
+            others, remark = ", ".join(row.names[1:]), row.remark and f"({row.remark})"
+            winner = f"{row.winner_name or ''} {remark}".strip()
             print(line(row.date, row.names[0], others, row.size, row.moves, winner))
 
 

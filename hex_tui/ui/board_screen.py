@@ -42,6 +42,15 @@ BACK = [
 ]
 
 
+def set_size_classes(screen: Screen[Any]) -> None:
+    """Textual's breakpoints look at width or height alone, and two of these need both."""
+    width, height = screen.app.size
+    screen.set_class(width >= WIDE[0] and height >= WIDE[1], "-wide")
+    screen.set_class(width >= ROOMY[0] and height >= ROOMY[1], "-roomy")
+    screen.set_class(height >= TALL, "-tall")
+    screen.set_class(height < 16 or width < 50, "-tiny")
+
+
 class BoardScreen(Screen[Any], inherit_bindings=False):
     """A subclass gives its `panels`, and `redraw`s them and the board from its own state."""
 
@@ -77,7 +86,7 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
         return self.app.size.width < SMALLEST.width or self.app.size.height < SMALLEST.height
 
     def compose(self) -> ComposeResult:
-        self._fit_terminal()
+        set_size_classes(self)
         yield MenuBar(self.app.menu_bar)
         with self.stage:
             yield self.board
@@ -93,15 +102,8 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
         self.redraw()
         self.board.refresh(layout=True)
 
-    def _fit_terminal(self) -> None:
-        width, height = self.app.size
-        self.set_class(width >= WIDE[0] and height >= WIDE[1], "-wide")
-        self.set_class(width >= ROOMY[0] and height >= ROOMY[1], "-roomy")
-        self.set_class(height >= TALL, "-tall")
-        self.set_class(height < 16 or width < 50, "-tiny")
-
     def on_resize(self) -> None:
-        self._fit_terminal()
+        set_size_classes(self)
 
     def on_key(self, event: events.Key) -> None:
         if self.is_too_small and event.key != "q":

@@ -344,9 +344,14 @@ class LocalApp(HexApp):
         self.push_screen(TextPrompt("Size of the board", "11, or 9x7", empty_board, label), chosen)
 
     def action_save_copy(self) -> None:
+        from hex_tui.storage.library import STUDY
         from hex_tui.storage.sources import export
 
-        path = export(self.record, (Path(), self.services.home / "exports"))
+        record, game = self.record, self._game
+        # Notes made in the study screen are in the game's file, but not in the live record.
+        if game and self.screens[-1] is game and (work := self._work_on(game)):
+            record = record if STUDY in work[0].root.extra else work[0]
+        path = export(record, (Path(), self.services.home / "exports"))
         self.show_notice("Saved a copy", str(path))
 
     def action_suspend_process(self) -> None:

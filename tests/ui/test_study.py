@@ -126,6 +126,13 @@ async def test_notes_on_a_finished_game_go_into_its_own_file(home):
         assert player.reads("Nice") and kept(home).root.end().comment == "Nice"
 
 
+async def test_a_copy_saved_from_a_finished_game_has_its_notes():
+    async with game(size=2, swap=False) as player:
+        await player.type(typed("a1 b1 a2") + "v" + "CNice" + ESCAPE + "q" + "s")
+    [copy] = Path().glob("*.sgf")
+    assert read_game(copy.read_bytes()).root.end().comment == "Nice"
+
+
 async def test_notes_made_by_way_of_the_library_are_found_again_from_the_game(home):
     async with game(size=2, swap=False) as player:
         await player.type(typed("a1 b1 a2") + "vq" + "ur" + "vCfirst" + ESCAPE + "qg")
@@ -158,6 +165,11 @@ async def test_a_study_of_an_unfinished_game_leaves_that_game_alone(home):
         assert player.state.moves_played == 1
         games = [read_game(path.read_bytes()) for path in saved_games(home)]
         assert sorted(each.root.end().state.moves_played for each in games) == [1, 3]
+        await player.type("s" + ESCAPE + "g")
+        await player.see("1 of 2")
+        assert player.reads(" study ") and player.reads(" unfinished ")
+    [copy] = Path().glob("*.sgf")
+    assert read_game(copy.read_bytes()).root.end().state.moves_played == 1
     resumed, _ = Library(home).resume_latest()
     assert resumed.record.root.end().state.moves_played == 1
 

@@ -37,6 +37,7 @@ class Facts(NamedTuple):
     # Of an even game of standard Hex between a person and the computer.
     level: int | None
     person_won: bool
+    is_study: bool
 
 
 class Entry(NamedTuple):
@@ -100,6 +101,7 @@ def entry_of(record: Record) -> Entry:
         ending=end.outcome.reason.value if end.outcome else None,
         level=_level(record, line),
         person_won=winner is not None and record.controllers[end.seat_of(winner)] == HUMAN,
+        is_study=STUDY in record.root.extra,
     )
     is_counted_elsewhere = record.root.extra.get(STUDY) == [COPIED]
     # A game that comes back to a position counts there once, with its first move.

@@ -26,7 +26,7 @@ _HAS_OWN_FILE = """complete AND problem = '' AND NOT EXISTS (
     SELECT 1 FROM games AS other WHERE other.file = games.file AND other.id != games.id)"""
 _ROWS = f"""
     SELECT games.id, names, winner, ending, variant, size, date, moves, name, {_HAS_OWN_FILE},
-        fingerprint
+        fingerprint, is_study
     FROM json_each(?) AS wanted CROSS JOIN games ON games.id = wanted.value
     JOIN files ON files.id = games.file ORDER BY wanted.key"""
 
@@ -176,7 +176,7 @@ class GameIndex:
         return self._database.use(lambda database: database.execute(statement, values).fetchall())
 
     def _row(self, game: int, names: str, winner: int | None, ending: str, *rest: Any) -> Row:
-        variant, size, date, moves, name, has_own_file, fingerprint = rest
+        variant, size, date, moves, name, has_own_file, fingerprint, is_study = rest
         return Row(
             id=game,
             names=tuple(names.split("\n")),
@@ -189,6 +189,7 @@ class GameIndex:
             path=self.folder / os.fsdecode(name),
             has_own_file=bool(has_own_file),
             fingerprint=fingerprint,
+            is_study=bool(is_study),
         )
 
 

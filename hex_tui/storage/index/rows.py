@@ -24,6 +24,7 @@ class Row(NamedTuple):
     # Whether the file holds nothing else, so that the game may be saved back into it.
     has_own_file: bool
     fingerprint: bytes
+    is_study: bool = False
 
     @property
     def finished(self) -> bool:
@@ -32,6 +33,11 @@ class Row(NamedTuple):
     @property
     def winner_name(self) -> str | None:
         return None if self.winner is None else self.names[self.winner]
+
+    @property
+    def remark(self) -> str:
+        """What sets it apart from a finished game, in a list."""
+        return "study" if self.is_study else "" if self.finished else "unfinished"
 
 
 class NextMove(NamedTuple):

@@ -21,10 +21,10 @@ from hex_tui.records.tree import Record
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.index import GameIndex, Order, Sort, parse_query
 from hex_tui.storage.index.positions import node_at
-from hex_tui.storage.library import STUDY, Library, SavedGame
+from hex_tui.storage.library import Library, SavedGame
 from hex_tui.storage.listings import OpenedGames
 from hex_tui.text import clean_name, sentence
-from hex_tui.ui.board_screen import BACK, HELP, ROOMY, WIDE
+from hex_tui.ui.board_screen import BACK, HELP, set_size_classes
 from hex_tui.ui.dialogs.base import Question
 from hex_tui.ui.display import DisplayApp
 from hex_tui.ui.navigation import OpenPasted, ResumeGame, StudyGame
@@ -130,8 +130,7 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         yield KeyFooter()
 
     def on_resize(self) -> None:
-        for name, (width, height) in (("-wide", WIDE), ("-roomy", ROOMY)):
-            self.set_class(self.size.width >= width and self.size.height >= height, name)
+        set_size_classes(self)
 
     async def on_screen_resume(self) -> None:
         if self._is_library:
@@ -260,8 +259,7 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         await self.browser.settled()
         row = self.browser.row
         saved = self._library.saved_at(row.path) if row.has_own_file else None
-        is_study = STUDY in self.record.root.extra
-        if saved and not (row.finished or is_study or self._position):
+        if saved and not (row.finished or row.is_study or self._position):
             self.post_message(ResumeGame(saved))
         else:
             await self.action_study()

@@ -39,8 +39,8 @@ def _fitted(text: str, width: int) -> str:
 
 def _cells(row: Row) -> dict[Sort, tuple[str, str]]:
     """The text of each column, and its style."""
-    winner = ("unfinished" if row.size else "", "muted")
-    if row.winner is not None:
+    winner = (row.remark if row.size else "", "muted")
+    if row.winner is not None and not row.is_study:
         winner = (row.names[row.winner], row.winner.name.lower())
     return {
         Sort.DATE: (row.date, "muted"),
