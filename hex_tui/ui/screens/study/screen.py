@@ -16,7 +16,7 @@ from hex_tui.engine import Cell, Colour, GameOver, Move
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.match import Refused
 from hex_tui.play.words import counted, outcome_of
-from hex_tui.records.editor import Editor, GameInfo
+from hex_tui.records.editor import Editor
 from hex_tui.records.markup import Judgement, Mark, Shape, marks_of
 from hex_tui.records.tree import Action, Node, Record, Special
 from hex_tui.text import clean_name, printable_lines, sentence
@@ -25,14 +25,15 @@ from hex_tui.ui.board.cell_styles import Note
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.board_screen import BoardScreen
-from hex_tui.ui.dialogs.base import Picker, Question
+from hex_tui.ui.dialogs.base import Question
 from hex_tui.ui.navigation import FindGames, OpenPasted, PlayGame
 from hex_tui.ui.screens.study import words
 from hex_tui.ui.screens.study.coach import Coach
-from hex_tui.ui.screens.study.keys import EDITS, KEYS
+from hex_tui.ui.screens.study.keys import KEYS
 from hex_tui.ui.screens.study.notes import Layers, notes_for
+from hex_tui.ui.screens.study.prompts import Prompts
 from hex_tui.ui.screens.study.thinking import Thinking
-from hex_tui.ui.screens.study.tools import TOOLS, Tool, next_label
+from hex_tui.ui.screens.study.tools import TOOLS, Tool
 from hex_tui.ui.widgets.chart import ChanceChart
 from hex_tui.ui.widgets.move_choices import MoveChoices
 from hex_tui.ui.widgets.move_list import MoveList
@@ -86,6 +87,7 @@ class StudyScreen(BoardScreen):
         self._pointed: Action | None = None
         self._tool: Tool | None = None
         self._coach, self._opens_report = Coach(self, record, self.thinking, self.go), analyse
+        self._prompts = Prompts(self, self.editor, file, self._edited)
         self._message = " ".join(map(sentence, record.notes))
 
     @property
@@ -337,31 +339,11 @@ class StudyScreen(BoardScreen):
         elif move in marks_of(self.node):
             self.editor.toggle_mark(move, None)
         else:
-            self._ask_for_label(move)
+            self._prompts.ask_for_label(move)
         self._edited()
 
-    def _ask_for_label(self, cell: Cell) -> None:
-        from hex_tui.ui.dialogs.text_prompt import TextPrompt
-
-        def label(text: str | None) -> None:
-            if text:
-                self.editor.toggle_mark(cell, Mark(Shape.LABEL, text))
-                self._edited()
-
-        prompt = TextPrompt(f"Label for {cell}", "", words.checked_label, next_label(self.node))
-        self.app.push_screen(prompt, label)
-
     def action_edit(self) -> None:
-        available = {each.binding.action for each in self.active_bindings.values()}
-        offered = [each for each in EDITS if each.action in available]
-        items = [words.menu_line(each.tooltip, self.app.get_key_display(each)) for each in offered]
-
-        async def chosen(at: int | None) -> None:
-            if at is not None:
-                await self.run_action([*(b.action for b in offered), "app.command_palette"][at])
-
-        items.append(words.menu_line("All commands", "ctrl+p"))
-        self.app.push_screen(Picker("Edit", items), chosen)
+        self._prompts.offer_edits()
 
     def action_pick_up(self, name: str) -> None:
         self._tool = None if self._tool is TOOLS[name] else TOOLS[name]
@@ -408,36 +390,10 @@ class StudyScreen(BoardScreen):
         self._edited()
 
     def action_comment(self) -> None:
-        from hex_tui.ui.dialogs.comment import CommentDialog
-
-        node = self.node
-
-        def keep_draft(text: str) -> None:
-            # Only on disk: the whole comment is then one edit to undo.
-            if self.file:
-                comment, node.comment = node.comment, text
-                self.file.save()
-                node.comment = comment
-
-        def written(text: str | None) -> None:
-            if text is not None:
-                self.record.current = node
-                self.editor.set_comment(text)
-                self._edited()
-
-        title = f"Comment on move {node.state.moves_played}"
-        self.app.push_screen(CommentDialog(title, node.comment, keep_draft), written)
+        self._prompts.ask_for_comment()
 
     def action_game_info(self) -> None:
-        from hex_tui.ui.dialogs.game_info import GameInfoDialog
-
-        def filled_in(info: GameInfo | None) -> None:
-            with self.reporting_errors():
-                self.editor.set_info(info or self.editor.info)
-                self._edited()
-
-        end = self.record.root.end().state
-        self.app.push_screen(GameInfoDialog(self.editor.info, end), filled_in)
+        self._prompts.ask_for_game_info()
 
     # Analysis
 
