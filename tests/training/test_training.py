@@ -9,13 +9,16 @@ pytest.importorskip("numba")
 
 from hex_tui.ai.features import encode
 from hex_tui.ai.network import SHIPPED, Network
+from hex_tui.engine import MAX_SIZE, MIN_SIZE
 from hex_tui.training.blocks import Blocks
 from hex_tui.training.devices import Device, NoSuchDevice, find_device
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
+from hex_tui.training.planes import encode_square
 from hex_tui.training.run import Run, Settings, read_weights
 from hex_tui.training.selfplay import position_type
+from tests.benchmarks.duel import duel
 
 AS_ON_A_GPU = Device(own_kernels=False)
 
@@ -111,3 +114,19 @@ def test_the_rate_falls_evenly_to_the_final_rate(tmp_path):
     run.learner.step = step
     run.train()
     assert rates[::20] == pytest.approx([0.5, 0.4, 0.3, 0.2])
+
+
+def test_a_duel_tells_a_trained_network_from_a_new_one():
+    torch.manual_seed(1)
+    trained, untrained = read_weights(SHIPPED)[0], Model(8, 32)
+    assert duel(trained, untrained, 7, pairs=10, simulations=4, seed=1) >= 18
+    assert duel(untrained, trained, 7, pairs=10, simulations=4, seed=1) <= 2
+
+
+@pytest.mark.parametrize("size", [MIN_SIZE, 7, 13, MAX_SIZE])
+def test_the_trainer_sees_the_same_planes_as_the_game(size):
+    chance = np.random.default_rng(size)
+    crowding = np.linspace(0, 0.9, 60)[:, None, None]
+    stones = chance.choice(np.int8([-1, 1]), (60, size, size))
+    boards = stones * (chance.random(stones.shape) < crowding)
+    assert np.array_equal(encode_square(boards), encode(boards))
