@@ -20,6 +20,9 @@ PLAYED_OUT = 0.12
 # value to learn from. Only the searched ones are kept, and doubtful moves are searched most.
 SEARCHED_WHEN_SURE, SEARCHED_WHEN_IN_DOUBT = 0.18, 0.55
 SEARCHED_LESS_WHEN_DECIDED = 0.4
+# A long game has no more to teach the value than a short one. So on a board larger than this,
+# the moves after the opening are searched less often, in proportion to its area.
+FULLY_SEARCHED_SIZE = 11
 QUICK_TEMPERATURE = 0.4
 # A value target looks ahead by about one move for every so many cells.
 CELLS_A_MOVE_AHEAD = 14
@@ -102,6 +105,8 @@ class Games:
         moves = (logits + QUICK_TEMPERATURE * self._chance.gumbel(size=logits.shape)).argmax(1)
         odds = np.interp(policies.max(1), (0, 1), (SEARCHED_WHEN_IN_DOUBT, SEARCHED_WHEN_SURE))
         odds[np.abs(values) > DECIDED] *= SEARCHED_LESS_WHEN_DECIDED
+        is_past_opening = np.count_nonzero(boards, axis=1) > self.size
+        odds[is_past_opening] *= min(1, FULLY_SEARCHED_SIZE / self.size) ** 2
         for at, index in enumerate(indices):
             if self._chance.random() < odds[at]:
                 self._to_search.add(index)
