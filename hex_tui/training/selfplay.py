@@ -95,6 +95,9 @@ class Games:
             self._play(index, move, policy, value, searched=True)
         return np.concatenate(self._finished)
 
+    def _is_past_opening(self, boards: Boards) -> Any:
+        return np.count_nonzero(boards, axis=-1) > self.size
+
     def _play_quick_moves(self, evaluate: Evaluate) -> None:
         indices = [index for index in range(len(self._games)) if index not in self._to_search]
         boards = np.stack([self._games[index].board for index in indices])
@@ -105,8 +108,7 @@ class Games:
         moves = (logits + QUICK_TEMPERATURE * self._chance.gumbel(size=logits.shape)).argmax(1)
         odds = np.interp(policies.max(1), (0, 1), (SEARCHED_WHEN_IN_DOUBT, SEARCHED_WHEN_SURE))
         odds[np.abs(values) > DECIDED] *= SEARCHED_LESS_WHEN_DECIDED
-        is_past_opening = np.count_nonzero(boards, axis=1) > self.size
-        odds[is_past_opening] *= min(1, FULLY_SEARCHED_SIZE / self.size) ** 2
+        odds[self._is_past_opening(boards)] *= min(1, FULLY_SEARCHED_SIZE / self.size) ** 2
         for at, index in enumerate(indices):
             if self._chance.random() < odds[at]:
                 self._to_search.add(index)
@@ -115,6 +117,9 @@ class Games:
 
     def _play(self, index: int, move: int, policy: Floats, value: float, searched: bool) -> None:
         game = self._games[index]
+        if self._is_past_opening(game.board):
+            # The games differ by now, and more luck would only blur what the opening was worth.
+            move = int(policy.argmax())
         game.boards.append(game.board.copy())
         game.policies.append(policy)
         game.values.append(float(value))
