@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import queue
 import signal
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,10 +20,12 @@ from hex_tui.training.devices import Device
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
 from hex_tui.training.replay import Replay
-from hex_tui.training.selfplay import SelfPlay
+from hex_tui.training.selfplay import Positions, SelfPlay
 
 STEPS_A_ROUND = 20
 REPORT_SECONDS = 120
+
+Arrivals = queue.SimpleQueue[tuple[int, Positions]]
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,22 @@ def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: in
         model, positions = read_weights(settings.folder / "weights.npz")
         results.put(games.play(model.on(settings.device), positions))
     results.cancel_join_thread()
+
+
+def received(results: Any) -> Arrivals:
+    """What the workers send, read as it comes.
+
+    A pipe holds less than one batch. Read only between rounds, it would seem empty after each
+    batch, and the workers' other games would wait for ever longer.
+    """
+    arrivals = Arrivals()
+
+    def receive() -> None:
+        while True:
+            arrivals.put(results.get())
+
+    threading.Thread(target=receive, daemon=True).start()
+    return arrivals
 
 
 class Run:
@@ -140,13 +159,13 @@ class Run:
         for worker in workers:
             worker.start()
         try:
-            self._learn(results, seeds[0], np.random.default_rng(seeds[1]))
+            self._learn(received(results), seeds[0], np.random.default_rng(seeds[1]))
         finally:
             for worker in workers:
                 worker.kill()
             self.save()
 
-    def _learn(self, results: Any, seed: list[int], chance: np.random.Generator) -> None:
+    def _learn(self, arrivals: Arrivals, seed: list[int], chance: np.random.Generator) -> None:
         settings, learner, replay = self.settings, self.learner, self.replay
         own_games = settings.self_play(seed)
         started = reported = time.monotonic()
@@ -155,11 +174,8 @@ class Run:
         while not self._stopping and (
             learner.steps != settings.steps and time.monotonic() - started < settings.minutes * 60
         ):
-            try:
-                while True:
-                    replay.add(*results.get_nowait())
-            except queue.Empty:
-                pass
+            while not arrivals.empty():
+                replay.add(*arrivals.get())
             used = (learner.steps - steps_before) * settings.batch
             # Not the replay's length, which a warm-up as large as its window would never reach.
             if replay.total - replay.inherited < settings.warm_up or used > settings.reuse * (

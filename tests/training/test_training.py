@@ -1,4 +1,5 @@
 # ruff: noqa: E402
+import multiprocessing
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
 from hex_tui.training.planes import encode_square
-from hex_tui.training.run import Run, Settings, read_weights
+from hex_tui.training.run import Run, Settings, read_weights, received
 from hex_tui.training.selfplay import position_type
 from tests.benchmarks.duel import duel
 
@@ -130,3 +131,12 @@ def test_the_trainer_sees_the_same_planes_as_the_game(size):
     stones = chance.choice(np.int8([-1, 1]), (60, size, size))
     boards = stones * (chance.random(stones.shape) < crowding)
     assert np.array_equal(encode_square(boards), encode(boards))
+
+
+def test_workers_batches_arrive_while_the_learner_is_busy():
+    results = multiprocessing.get_context("spawn").Queue(maxsize=1)
+    arrivals = received(results)
+    for size in range(11, 20):
+        # There is room for this only once the batch before it has been taken.
+        results.put((size, np.zeros(200, position_type(size))), timeout=60)
+    assert [arrivals.get(timeout=60)[0] for _ in range(11, 20)] == list(range(11, 20))
