@@ -1,5 +1,6 @@
 """A training run in a folder: self-play feeds the learner, and checkpoints let it resume."""
 
+import contextlib
 import io
 import multiprocessing
 import os
@@ -91,8 +92,10 @@ def received(results: Any) -> Arrivals:
     arrivals = Arrivals()
 
     def receive() -> None:
-        while True:
-            arrivals.put(results.get())
+        # The pipe closes under this thread when the run is over.
+        with contextlib.suppress(EOFError, OSError):
+            while True:
+                arrivals.put(results.get())
 
     threading.Thread(target=receive, daemon=True).start()
     return arrivals
