@@ -61,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
         help="weights (alone: the shipped ones)",
     )
     add("--blocks", type=_count, help="depth of a new network; may deepen --start-from (8)")
-    add("--channels", type=_width, help="width of a new network (32)")
+    add("--channels", type=_width, help="width of a new network; may widen --start-from (32)")
     add("--sizes", type=_size, nargs="+", help="board sizes; repeat one for a larger share")
     add("--simulations", type=_count, help="search for each self-play move (16)")
     add("--games", type=_count, help="self-play games in a batch (24; on a GPU, 256)")

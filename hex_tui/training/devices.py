@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 
 from hex_tui.engine import HexError
+from hex_tui.training.tiles import HAS_BYTE_PRODUCTS
 
 
 class NoSuchDevice(HexError):
@@ -13,10 +14,10 @@ class NoSuchDevice(HexError):
 
 @dataclass(frozen=True)
 class Device:
-    """Our Numba kernels are for the processor alone. Elsewhere PyTorch's layers do the work."""
+    """Our Numba kernels are for a processor with AVX2. Elsewhere PyTorch's layers do the work."""
 
     name: str = "cpu"
-    own_kernels: bool = True
+    own_kernels: bool = HAS_BYTE_PRODUCTS
 
     def __str__(self) -> str:
         layers = "our own kernels" if self.own_kernels else "PyTorch's layers"
@@ -37,5 +38,5 @@ def find_device(name: str | None = None, torch_layers: bool = False) -> Device:
         cause = str(error).partition("\n")[0].partition(". ")[0]
         raise NoSuchDevice(f"PyTorch cannot use the device {name!r}: {cause}") from None
     if torch.device(name).type == "cpu":
-        return Device(own_kernels=not torch_layers)
+        return Device(own_kernels=HAS_BYTE_PRODUCTS and not torch_layers)
     return Device(name, own_kernels=False)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hex_tui.ai.features import Boards, Floats
-from hex_tui.training.convolution import compiled, copy
+from hex_tui.training.compiling import compiled
 
 Integers = NDArray[np.int32]
 Evaluate = Callable[[Boards], tuple[Floats, Floats]]
@@ -140,7 +140,7 @@ def _conclude(forest: Forest, noise: Floats) -> tuple[Integers, Floats, Floats]:
     for game in range(len(noise)):
         moves[game] = _best_with_visits(forest, game, noise, forest.visits[game, 0].max())
         logits, completed = _improved(forest, game, 0)
-        copy(_softmax(logits), policies[game])
+        policies[game] = _softmax(logits)
         values[game] = (policies[game] * completed).sum()
     return moves, policies, values
 

@@ -16,6 +16,8 @@ MOMENTUM = 0.92
 WEIGHT_DECAY = 0.03
 REPLY_WEIGHT = 0.2
 VALUE_WEIGHT = 1.5
+# Nothing else keeps the logits from drifting together, which wastes the range of a byte.
+DRIFT_WEIGHT = 5e-4
 WARM_UP_STEPS = 100
 
 
@@ -70,6 +72,7 @@ class Learner:
         reply_loss = functional.cross_entropy(logits[:, :, 1], reply)
         value_loss = functional.binary_cross_entropy_with_logits(outlook, (value + 1) / 2)
         loss = policy_loss + REPLY_WEIGHT * reply_loss + VALUE_WEIGHT * value_loss
+        loss += DRIFT_WEIGHT * logits.logsumexp(1).square().mean()
         self.model.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
@@ -87,6 +90,6 @@ class Learner:
         updates = _orthogonalised(gradients + MOMENTUM * self._momentum)
         for kernel, update in zip(self._kernels, updates):
             kernel.mul_(1 - rate * WEIGHT_DECAY).sub_(update, alpha=rate)
-        pull = max(0.004, 20 / (self.steps + 20))
+        pull = max(0.002, 20 / (self.steps + 20))
         for slow, fast in zip(self.average.parameters(), self.model.parameters()):
             slow.lerp_(fast, pull)

@@ -10,14 +10,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hex_tui.ai.features import PLANES, Floats
-from hex_tui.training.blocks import Blocks
+from hex_tui.ai.network import POOL_EVERY
+from hex_tui.training.byte_network import BytePass
 from hex_tui.training.devices import Device
+from hex_tui.training.vectors import LANES
 
 Weights = Mapping[str, Floats]
 
 HEAD_WIDTH = 48
 VALUE_WIDTH = 64
-POOL_EVERY = 3
 
 
 class Dense(nn.Module):
@@ -28,6 +29,15 @@ class Dense(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         return functional.linear(inputs, self.weight.T, self.bias)
+
+    @torch.no_grad()
+    def inherit(self, weight: Floats, bias: Floats, groups: int) -> None:
+        """Take a narrower layer's weights. Its outputs ignore the new inputs, to begin with."""
+        old = torch.tensor(weight).view(groups, -1, len(bias))
+        new = self.weight.view(groups, -1, len(self.bias))
+        new[:, :, : len(bias)] = 0
+        new[:, : old.shape[1], : len(bias)] = old
+        self.bias[: len(bias)] = torch.tensor(bias)
 
 
 class HexConv(Dense):
@@ -68,13 +78,15 @@ class Model(nn.Module):
         self.value = Dense(VALUE_WIDTH, 1, 0.1)
 
     @classmethod
-    def from_weights(cls, weights: Weights, blocks: int = 0) -> "Model":
+    def from_weights(cls, weights: Weights, blocks: int = 0, channels: int = 0) -> "Model":
+        """A model with these weights. If it is deeper or wider, its output is still the same."""
         stored = sum(name.startswith("first.") for name in weights) // 2
-        model = cls(max(blocks, stored), len(weights["stem.bias"]))
-        tensors = {
-            name: torch.tensor(array, dtype=torch.float32) for name, array in weights.items()
-        }
-        model.load_state_dict(tensors, strict=False)
+        model = cls(max(blocks, stored), max(channels, len(weights["stem.bias"])))
+        for name, layer in model.named_modules():
+            if f"{name}.weight" in weights:
+                # Inputs come in groups: one for each tap, or a pooling's means and maxima.
+                groups = 7 if isinstance(layer, HexConv) else 2 if name.startswith("pool") else 1
+                layer.inherit(weights[f"{name}.weight"], weights[f"{name}.bias"], groups)
         return model
 
     def on(self, device: Device) -> "Model":
@@ -93,22 +105,35 @@ class Model(nn.Module):
         logits: Tensor = self.value(self.hidden(summaries).relu())
         return logits[:, 0]
 
+    def stacked(self) -> list[Tensor]:
+        """The weights and biases before the value head, as `ByteNetwork` takes them."""
+        channels = len(self.stem.bias)
+        trunk = [layer for block in zip(self.first, self.second) for layer in block]
+        no_pools = torch.zeros(0, 2 * channels, channels), torch.zeros(0, channels)
+        return [
+            functional.pad(self.stem.weight.view(1, 7, PLANES, -1), (0, 0, 0, LANES - PLANES)),
+            self.stem.bias[None],
+            torch.stack([layer.weight.view(7, channels, channels) for layer in trunk]),
+            torch.stack([layer.bias for layer in trunk]),
+            self.head.weight[None, None],
+            self.head.bias[None],
+            functional.pad(self.policy.weight, (0, LANES - 2))[None, None],
+            functional.pad(self.policy.bias, (0, LANES - 2))[None],
+            torch.stack([layer.weight for layer in self.pool]) if self.pool else no_pools[0],
+            torch.stack([layer.bias for layer in self.pool]) if self.pool else no_pools[1],
+        ]
+
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """Move logits (boards, cells, 2), and the logit of the mover's winning chance."""
+        if self.device.own_kernels:
+            outputs, summaries = BytePass.apply(features, *self.stacked())
+            return outputs[:, :, :2], self.outlook(summaries)
         trunk = self.stem(features).relu()
-        layers = [layer for block in zip(self.first, self.second) for layer in block]
-        for stage, start in enumerate(range(0, len(layers), 2 * POOL_EVERY)):
-            if stage:
+        for block, (first, second) in enumerate(zip(self.first, self.second)):
+            if block and block % POOL_EVERY == 0:
                 # Tell every cell about the whole board.
-                trunk = (trunk + self.pool[stage - 1](_pooled(trunk))[:, None, None]).relu_()
-            trunk = self._through_blocks(trunk, layers[start : start + 2 * POOL_EVERY])
+                news = self.pool[block // POOL_EVERY - 1](_pooled(trunk))
+                trunk = (trunk + news[:, None, None]).relu()
+            trunk = (trunk + second(first(trunk).relu())).relu()
         cells = self.head(trunk).relu()
         return self.policy(cells).flatten(1, 2), self.outlook(_pooled(cells))
-
-    def _through_blocks(self, trunk: Tensor, layers: list[Any]) -> Tensor:
-        if self.device.own_kernels:
-            kernels = torch.stack([layer.weight for layer in layers])
-            return Blocks.apply(trunk, kernels, torch.stack([layer.bias for layer in layers]))
-        for first, second in zip(layers[::2], layers[1::2]):
-            trunk = (trunk + second(first(trunk).relu())).relu()
-        return trunk

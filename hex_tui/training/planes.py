@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hex_tui.ai.features import PLANES, Boards, Floats
-from hex_tui.training.convolution import compiled, inlined
+from hex_tui.training.compiling import compiled, inlined
 
 Rows = NDArray[np.int32]
 

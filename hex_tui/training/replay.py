@@ -24,7 +24,7 @@ class Replay:
             self.chunks.append((size, positions))
             self.total += len(positions)
         # The window widens as the network settles and old games stay useful for longer.
-        window = min(LARGEST_WINDOW, max(SMALLEST_WINDOW, (self.total - self.inherited) // 4))
+        window = min(LARGEST_WINDOW, max(SMALLEST_WINDOW, self.total // 4))
         while len(self) > window and len(self.chunks) > 1:
             self.chunks.popleft()
 

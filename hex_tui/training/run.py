@@ -66,11 +66,11 @@ def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
     draft.replace(path)
 
 
-def read_weights(path: Path, blocks: int = 0) -> tuple[Model, int]:
+def read_weights(path: Path, blocks: int = 0, channels: int = 0) -> tuple[Model, int]:
     with np.load(path) as stored:
         weights = dict(stored)
     positions = int(weights.pop("positions"))
-    return Model.from_weights(weights, blocks), positions
+    return Model.from_weights(weights, blocks, channels), positions
 
 
 def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
@@ -111,7 +111,7 @@ class Run:
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
-            model, positions = read_weights(settings.start_from, settings.blocks)
+            model, positions = read_weights(settings.start_from, settings.blocks, settings.channels)
             self.learner, self.replay = Learner(model.on(settings.device)), Replay(positions)
         else:
             self.learner = Learner(Model(settings.blocks, settings.channels).on(settings.device))

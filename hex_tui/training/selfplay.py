@@ -16,9 +16,9 @@ Positions = NDArray[np.void]
 
 DECIDED = 0.92
 PLAYED_OUT = 0.12
-# Most moves come straight from the policy, which gives several times as many games for the
-# value to learn from. Only the searched ones are kept, and doubtful moves are searched most.
-SEARCHED_WHEN_SURE, SEARCHED_WHEN_IN_DOUBT = 0.18, 0.55
+# Many moves come straight from the policy, which gives more games for the value to learn from.
+# Only the searched ones are kept, and doubtful moves are searched most.
+SEARCHED_WHEN_SURE, SEARCHED_WHEN_IN_DOUBT = 0.15, 0.8
 SEARCHED_LESS_WHEN_DECIDED = 0.4
 # A long game has no more to teach the value than a short one. So on a board larger than this,
 # the moves after the opening are searched less often, in proportion to its area.
@@ -40,6 +40,10 @@ CURRICULUM = (
     (
         3_500_000,
         {6: 0.02, 8: 0.03, 9: 0.04, 11: 0.2, 13: 0.27, 14: 0.06, 15: 0.1, 17: 0.14, 19: 0.14},
+    ),
+    (
+        5_000_000,
+        {6: 0.01, 8: 0.03, 9: 0.05, 11: 0.32, 13: 0.28, 14: 0.07, 15: 0.06, 17: 0.1, 19: 0.08},
     ),
 )
 
@@ -170,7 +174,7 @@ class SelfPlay:
         self._chance = np.random.default_rng(seed)
         self._games: dict[int, Games] = {}
 
-    def play(self, model: Model, positions_so_far: int, turns: int = 6) -> tuple[int, Positions]:
+    def play(self, model: Model, positions_so_far: int, turns: int = 8) -> tuple[int, Positions]:
         """A few turns on one board size: that size, and the positions of finished games."""
         shares = [stage for start, stage in CURRICULUM if start <= positions_so_far][-1]
         if self._sizes:
@@ -179,7 +183,7 @@ class SelfPlay:
         if size not in self._games:
             self._games[size] = Games(size, self._count, self._chance)
         games = self._games[size]
-        evaluate = Evaluator(model, size)
+        evaluate = Evaluator(model)
         return size, np.concatenate(
             [games.advance(evaluate, self._simulations) for _ in range(turns)]
         )

@@ -1,152 +1,109 @@
-"""A matrix product small enough to stay in vector registers, written as LLVM code for Numba.
+"""A product of byte matrices small enough to stay in vector registers, as LLVM code for Numba.
 
 General libraries pay for two empty taps and for reordering on a network this narrow.
 """
 
-from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
+from numba.core.config import CPU_FEATURES
 from numba.extending import intrinsic
 
-LANES = 16
+from hex_tui.training.vectors import LANES, call, repeated
 
-_FEATURES = binding.get_host_cpu_features()
-_HAS_VNNI = bool(_FEATURES.get("avx512vnni"))
-HAS_BYTE_PRODUCTS = _HAS_VNNI or bool(_FEATURES.get("avx2"))
-# Without VNNI, sums are kept in 16 bits, and smaller weights keep them from saturating.
-LARGEST_BYTE_WEIGHT = 127 if _HAS_VNNI else 47
+ROWS = 8
 
-_WORD = ir.IntType(32)
+_FEATURES = (CPU_FEATURES or get_host_cpu_features()).split(",")
+_HAS_VNNI, _IS_WIDE = "+avx512vnni" in _FEATURES, "+avx512bw" in _FEATURES
+HAS_BYTE_PRODUCTS = "+avx2" in _FEATURES
+# Without VNNI, two products are added in 16 bits, which larger bytes would saturate.
+LARGEST_SIGNED = 127 if _HAS_VNNI else 63
 
-
-def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
-    signature = ir.FunctionType(result, [operand.type for operand in operands])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), operands)
+_LANES = LANES if _IS_WIDE else LANES // 2
+_WORDS = ir.VectorType(ir.IntType(32), _LANES)
 
 
-class _Floats:
-    """How a kind of vector is multiplied and summed."""
-
-    def __init__(self, builder: Any, lanes: int) -> None:
-        self.builder, self.vector = builder, ir.VectorType(ir.FloatType(), lanes)
-
-    def begin(self, place: Any) -> Any:
-        return self.builder.load(place, align=4)
-
-    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
-        name = f"llvm.fmuladd.v{self.vector.count}f32"
-        return _call(self.builder, name, self.vector, spread, factor, total)
-
-    def end(self, total: Any, place: Any) -> None:
-        self.builder.store(total, place, align=4)
-
-
-class _VnniBytes(_Floats):
-    def __init__(self, builder: Any, lanes: int) -> None:
-        self.builder, self.vector = builder, ir.VectorType(_WORD, lanes)
-
-    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
-        name = "llvm.x86.avx512.vpdpbusd.512"
-        return _call(self.builder, name, self.vector, total, spread, factor)
-
-
-class _PairedBytes(_VnniBytes):
-    """Without VNNI, bytes are multiplied in pairs and summed in 16 bits."""
-
-    def __init__(self, builder: Any, lanes: int) -> None:
-        super().__init__(builder, lanes)
-        self._halves = ir.VectorType(ir.IntType(16), 2 * lanes)
-        self._bytes = ir.VectorType(ir.IntType(8), 4 * lanes)
-        self._multiply, self._widen = (
-            ("llvm.x86.avx512.pmaddubs.w.512", "llvm.x86.avx512.pmaddw.d.512")
-            if lanes == LANES
-            else ("llvm.x86.avx2.pmadd.ub.sw", "llvm.x86.avx2.pmadd.wd")
-        )
-
-    def begin(self, place: Any) -> Any:
-        return self._halves(None)
-
-    def add_product(self, total: Any, spread: Any, factor: Any) -> Any:
-        operands = [self.builder.bitcast(each, self._bytes) for each in (spread, factor)]
-        pairs = _call(self.builder, self._multiply, self._halves, *operands)
-        name = f"llvm.sadd.sat.v{self._halves.count}i16"
-        return _call(self.builder, name, self._halves, total, pairs)
-
-    def end(self, total: Any, place: Any) -> None:
-        ones = self._halves([1] * self._halves.count)
-        widened = _call(self.builder, self._widen, self.vector, total, ones)
-        super().end(self.builder.add(widened, self.builder.load(place, align=4)), place)
+def _add_products(builder: Any, total: Any, unsigned: Any, signed: Any) -> Any:
+    """To each word of `total`, the four products of the bytes in that word of the others."""
+    if _HAS_VNNI:
+        return call(builder, "llvm.x86.avx512.vpdpbusd.512", _WORDS, total, unsigned, signed)
+    multiply, widen = (
+        ("llvm.x86.avx512.pmaddubs.w.512", "llvm.x86.avx512.pmaddw.d.512")
+        if _IS_WIDE
+        else ("llvm.x86.avx2.pmadd.ub.sw", "llvm.x86.avx2.pmadd.wd")
+    )
+    halves, bytes_ = (ir.VectorType(ir.IntType(32 // n), n * _LANES) for n in (2, 4))
+    pairs = call(
+        builder, multiply, halves, *(builder.bitcast(x, bytes_) for x in (unsigned, signed))
+    )
+    return builder.add(total, call(builder, widen, _WORDS, pairs, halves([1] * halves.count)))
 
 
 def _runs(items: range, length: int) -> list[range]:
     return [items[start : start + length] for start in range(0, len(items), length)]
 
 
-def tile(rows: int, vectors: int, row_stride: int, step_stride: int, width: int) -> Any:
-    """Make `add(a, a_at, b, b_at, out, out_at, steps)`, for flat indices into contiguous arrays:
+def _parts(width: int) -> list[tuple[range, range]]:
+    """The rows and columns of each part of a tile whose sums fit the registers."""
+    columns = range(0, width, _LANES)
+    most_columns = 3 if _HAS_VNNI and len(columns) % 3 == 0 else 2
+    return list(product(_runs(range(ROWS), ROWS if _IS_WIDE else 4), _runs(columns, most_columns)))
 
-        out[row, column] += a[row * row_stride + step * step_stride] * b[step, column]
 
-    over `rows` rows and `vectors * LANES` columns; `b` and `out` are `width` columns wide. With
-    int32 arrays, each element of `a` is four unsigned bytes and each of `b` four signed ones.
+def tile(row_stride: int, step_stride: int, width: int) -> Any:
+    """Make `multiply(a, runs, b, sums)`, for flat arrays of words that each hold four bytes.
+
+    `runs` is a tuple of (start, steps). Over all their steps, while `b` is read straight on:
+
+        sums[row, column] = sum of a[start + row * row_stride + step * step_stride] * b[column]
+
+    `sums` has `ROWS` rows, and it and `b` are `width` columns wide. Only `b`'s bytes have signs.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        is_integer = signature.args[0].dtype == types.int32
-        is_wide = bool(_FEATURES.get("avx512bw" if is_integer else "avx512f"))
-        lanes = LANES if is_wide else LANES // 2
-        kind = (_VnniBytes if _HAS_VNNI else _PairedBytes) if is_integer else _Floats
-        arithmetic = kind(builder, lanes)
-        a, b, out = (
-            builder.gep(
-                context.make_array(signature.args[at])(context, builder, arguments[at]).data,
-                [arguments[at + 1]],
-            )
-            for at in (0, 2, 4)
+        a, b, sums = (
+            context.make_array(signature.args[at])(context, builder, arguments[at]).data
+            for at in (0, 2, 3)
         )
+        runs = [
+            cgutils.unpack_tuple(builder, r) for r in cgutils.unpack_tuple(builder, arguments[1])
+        ]
 
-        def offset(pointer: Any, elements: Any) -> Any:
-            index = ir.IntType(64)(elements) if isinstance(elements, int) else elements
-            return builder.gep(pointer, [index])
+        def after(pointer: Any, stride: int, times: Any = None) -> Any:
+            index = ir.IntType(64)(stride)
+            return builder.gep(pointer, [index if times is None else builder.mul(index, times)])
 
-        def vector_at(pointer: Any, elements: int) -> Any:
-            return builder.bitcast(offset(pointer, elements), arithmetic.vector.as_pointer())
+        def vector_at(pointer: Any, words: int) -> Any:
+            return builder.bitcast(after(pointer, words), _WORDS.as_pointer())
 
-        def add_part(rows: Sequence[int], columns: Sequence[int]) -> None:
-            places = {(r, c): vector_at(out, r * width + c) for r, c in product(rows, columns)}
-            sums = {
-                key: cgutils.alloca_once_value(builder, arithmetic.begin(place))
-                for key, place in places.items()
+        for rows, columns in _parts(width):
+            totals = {
+                key: cgutils.alloca_once_value(builder, _WORDS(None))
+                for key in product(rows, columns)
             }
-            with cgutils.for_range(builder, arguments[6]) as loop:
-                a_step = offset(a, builder.mul(loop.index, loop.index.type(step_stride)))
-                b_step = offset(b, builder.mul(loop.index, loop.index.type(width)))
-                factors = [builder.load(vector_at(b_step, column), align=4) for column in columns]
-                for row in rows:
-                    scalar = builder.load(offset(a_step, row * row_stride))
-                    empty = arithmetic.vector(ir.Undefined)
-                    first = builder.insert_element(empty, scalar, _WORD(0))
-                    spread = builder.shuffle_vector(first, first, ir.VectorType(_WORD, lanes)(None))
-                    for column, factor in zip(columns, factors):
-                        total = builder.load(sums[row, column])
-                        total = arithmetic.add_product(total, spread, factor)
-                        builder.store(total, sums[row, column])
-            for key, place in places.items():
-                arithmetic.end(builder.load(sums[key]), place)
+            b_run = b
+            for start, steps in runs:
+                with cgutils.for_range(builder, steps) as loop:
+                    a_step = after(after(a, 1, start), step_stride, loop.index)
+                    b_step = after(b_run, width, loop.index)
+                    factors = [builder.load(vector_at(b_step, c), align=4) for c in columns]
+                    for row in rows:
+                        word = builder.load(after(a_step, row * row_stride))
+                        words = repeated(builder, word, _LANES)
+                        for column, factor in zip(columns, factors):
+                            total = builder.load(totals[row, column])
+                            total = _add_products(builder, total, words, factor)
+                            builder.store(total, totals[row, column])
+                b_run = after(b_run, width, steps)
+            for (row, column), total in totals.items():
+                builder.store(builder.load(total), vector_at(sums, row * width + column), align=4)
 
-        columns = range(0, vectors * LANES, lanes)
-        if is_wide:
-            add_part(range(rows), columns)
-        else:
-            # Sixteen registers hold at most twelve sums.
-            for part in product(_runs(range(rows), 4 if rows % 6 else 6), _runs(columns, 2)):
-                add_part(*part)
+    def multiply(_: Any, a: Any, runs: Any, b: Any, sums: Any) -> Any:
+        pairs = types.UniTuple(types.UniTuple(types.intp, 2), len(runs))
+        return types.void(a, pairs, b, sums), generate
 
-    def add(_: Any, a: Any, a_at: Any, b: Any, b_at: Any, out: Any, out_at: Any, steps: Any) -> Any:
-        return types.void(a, types.intp, b, types.intp, out, types.intp, types.intp), generate
-
-    return intrinsic(add)
+    return intrinsic(multiply)

@@ -54,7 +54,7 @@ def first_movers_wins(openings, size, evaluators, simulations):
 
 def duel(challenger, holder, size, pairs, simulations, seed):
     """The challenger's wins in twice `pairs` games."""
-    evaluators = [Evaluator(model, size) for model in (challenger, holder)]
+    evaluators = [Evaluator(model) for model in (challenger, holder)]
     openings = even_openings(size, pairs, evaluators, np.random.default_rng([seed, size]))
     as_first = first_movers_wins(openings, size, evaluators, simulations)
     return as_first + pairs - first_movers_wins(openings, size, evaluators[::-1], simulations)

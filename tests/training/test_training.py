@@ -11,7 +11,7 @@ pytest.importorskip("numba")
 from hex_tui.ai.features import encode
 from hex_tui.ai.network import SHIPPED, Network
 from hex_tui.engine import MAX_SIZE, MIN_SIZE
-from hex_tui.training.blocks import Blocks
+from hex_tui.training import layers
 from hex_tui.training.devices import Device, NoSuchDevice, find_device
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
@@ -19,9 +19,12 @@ from hex_tui.training.model import Model
 from hex_tui.training.planes import encode_square
 from hex_tui.training.run import Run, Settings, read_weights, received
 from hex_tui.training.selfplay import position_type
+from hex_tui.training.sheets import board_gate
+from hex_tui.training.tiles import HAS_BYTE_PRODUCTS, LARGEST_SIGNED
 from tests.benchmarks.duel import duel
 
 AS_ON_A_GPU = Device(own_kernels=False)
+needs_bytes = pytest.mark.skipif(not HAS_BYTE_PRODUCTS, reason="our layers need AVX2")
 
 
 @pytest.mark.parametrize("size", [4, 11])
@@ -29,39 +32,59 @@ def test_numpy_pytorch_and_self_play_agree(size):
     boards = np.random.default_rng(1).choice(np.int8([-1, 0, 0, 0, 0, 1]), (8, size, size))
     model, _ = read_weights(SHIPPED)
     with torch.no_grad():
-        policy, outlook = model(torch.from_numpy(encode(boards)))
+        policy, outlook = model.on(AS_ON_A_GPU)(torch.from_numpy(encode(boards)))
     logits, values = Network().evaluate(boards)
     logits = logits.reshape(8, -1)
     assert (logits - policy[:, :, 0].numpy()).std() < 1e-3
     assert np.allclose(values, torch.tanh(outlook / 2), atol=1e-4)
-    quick_logits, quick_values = Evaluator(model, size)(boards)
+    quick_logits, quick_values = Evaluator(model.on(Device()))(boards)
     assert (logits - quick_logits).std() < 0.1 * logits.std()
     assert np.abs(values - quick_values).mean() < 0.05
-    plain_logits, plain_values = Evaluator(model.on(AS_ON_A_GPU), size)(boards)
+    plain_logits, plain_values = Evaluator(model.on(AS_ON_A_GPU))(boards)
     assert (logits - plain_logits).std() < 1e-3 and np.allclose(values, plain_values, atol=1e-4)
 
 
-def test_our_convolution_has_pytorchs_gradients():
+def gradients(model, features, moves):
+    model.zero_grad()
+    logits, outlook = model(features)
+    (torch.nn.functional.cross_entropy(logits, moves) + outlook.mean()).backward()
+    return {name: weights.grad.flatten() for name, weights in model.named_parameters()}
+
+
+@needs_bytes
+@pytest.mark.parametrize("size", [4, 9])
+def test_our_layers_have_nearly_pytorchs_gradients(size):
     torch.manual_seed(1)
-    first, second = Model(2, 32).first
-    boards, probe = torch.rand(3, 5, 5, 32, requires_grad=True), torch.randn(3, 5, 5, 32)
-    kernels, biases = (
-        torch.stack([first.weight, second.weight]),
-        torch.stack([first.bias, second.bias]),
-    )
-    results = (
-        (boards + second(first(boards).relu())).relu(),
-        Blocks.apply(boards, kernels, biases),
-    )
-    inputs = [boards, *first.parameters(), *second.parameters()]
-    for theirs, ours in zip(*(torch.autograd.grad((r * probe).sum(), inputs) for r in results)):
-        assert torch.allclose(theirs, ours, atol=1e-3)
+    model = Model(4, 48)
+    for layer in (*model.second, *model.pool):
+        torch.nn.init.normal_(layer.weight, std=0.03)
+    boards = np.random.default_rng(1).choice(np.int8([-1, 0, 0, 1]), (32, size, size))
+    batch = torch.from_numpy(encode(boards)), torch.randint(size * size, (32, 2))
+    ours, theirs = (gradients(model.on(device), *batch) for device in (Device(), AS_ON_A_GPU))
+    # Adding to every logit changes nothing, so this gradient is only rounding.
+    del theirs["policy.bias"]
+    for name, exact in theirs.items():
+        assert (ours[name] - exact).norm() < 0.25 * exact.norm(), name
 
 
-def test_added_blocks_change_nothing_at_first():
-    features = torch.from_numpy(encode(np.zeros((1, 5, 5), np.int8)))
-    outputs = [read_weights(SHIPPED, blocks)[0](features)[0] for blocks in (0, 14)]
-    assert torch.allclose(*outputs, atol=1e-5)
+@needs_bytes
+def test_slopes_too_small_for_a_byte_are_right_on_average():
+    size, channels, slope = 9, 48, 0.002
+    work, gate = layers.scratch(size, channels), board_gate(size, channels)
+    totals = layers.Gradients(np.zeros((1, channels**2), "f4"), np.zeros((1, channels), "f4"))
+    gradient, learn = gate * np.float32(slope), layers.learner(channels, channels, 1)
+    for seed in range(2000):
+        layers.draw_lots(work, seed)
+        learn(gradient, float(LARGEST_SIGNED), gate, 1.0, totals, 0, size, work)
+    assert totals.kernels / (2000 * size**2) == pytest.approx(slope, rel=0.25)
+
+
+def test_added_blocks_and_channels_change_nothing_at_first():
+    features = torch.from_numpy(encode(np.int8([[[0, 1, 0], [-1, 0, 0], [0, 0, 1]]])))
+    small, large = (read_weights(SHIPPED, *shape)[0].on(AS_ON_A_GPU) for shape in ((), (16, 64)))
+    assert len(large.first) > len(small.first) and len(large.stem.bias) > len(small.stem.bias)
+    for before, after in zip(small(features), large(features)):
+        assert torch.allclose(before, after, atol=1e-4)
 
 
 def test_it_learns_a_tiny_board_and_resumes_on_another_device(tmp_path):
