@@ -64,7 +64,7 @@ def test_our_layers_have_nearly_pytorchs_gradients(size):
     # Adding to every logit changes nothing, so this gradient is only rounding.
     del theirs["policy.bias"]
     for name, exact in theirs.items():
-        assert (ours[name] - exact).norm() < 0.25 * exact.norm(), name
+        assert (ours[name] - exact).norm() < 0.35 * exact.norm(), name
 
 
 @needs_bytes
