@@ -141,7 +141,8 @@ class Player:
     async def resize(self, width, height):
         self.terminal.resize(height, width)
         self.app.post_message(Resize(Size(width, height), Size(width, height)))
-        await self.until(lambda: self.app.screen.size == (width, height) or self.app._exit)
+        # A screen's `size` changes at once, but it is laid out only after a timer.
+        await self.until(lambda: self.app.screen.outer_size == (width, height) or self.app._exit)
 
 
 @asynccontextmanager
