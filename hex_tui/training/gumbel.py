@@ -158,10 +158,31 @@ def halving_schedule(simulations: int) -> list[int]:
     return schedule[:simulations]
 
 
+def evened(logits: Floats, tried: NDArray[np.bool_], temperature: Floats | float) -> Floats:
+    """Logits whose tried moves divide their joint share more evenly.
+
+    The others keep theirs, or they would grow with no value to hold them back.
+    """
+    flatter = logits / temperature
+    before, after = (
+        np.logaddexp.reduce(each, 1, where=tried, initial=_ILLEGAL, keepdims=True)
+        for each in (logits, flatter)
+    )
+    return np.where(tried, flatter + before - after, logits)
+
+
 def search(
-    boards: Boards, size: int, evaluate: Evaluate, simulations: int, noise: Floats
+    boards: Boards,
+    size: int,
+    evaluate: Evaluate,
+    simulations: int,
+    noise: Floats,
+    temperature: Floats | float = 1.0,
 ) -> tuple[Integers, Floats, Floats]:
-    """For each flattened board: the move to play, the improved policy and the value."""
+    """For each flattened board: the move to play, the improved policy and the value.
+
+    `temperature`, a number or a column of one for each board, flattens the policy at the root.
+    """
     nodes = (len(boards), simulations + 1)
     edges = (*nodes, size * size)
     forest = Forest(
@@ -170,12 +191,19 @@ def search(
         np.zeros(edges, np.float32), np.zeros(nodes, np.int32), np.zeros(nodes, np.int32),
     )  # fmt: skip
     forest.boards[:, 0] = boards
-    for new, wanted in enumerate([0, *halving_schedule(simulations)]):
-        if new:
-            _descend(forest, noise, wanted, new, size)
+
+    def expand(new: int) -> None:
         leaves = forest.boards[:, new]
         # Half turns give the two sides of a search different errors, which then cancel.
         step = -1 if new % 2 else 1
         logits, values = evaluate(leaves[:, ::step].reshape(-1, size, size))
         _back_up(forest, new, np.ascontiguousarray(logits[:, ::step]), values)
+
+    expand(0)
+    roots = forest.logits[:, 0]
+    flattening = roots / temperature - roots
+    for new, wanted in enumerate(halving_schedule(simulations), 1):
+        _descend(forest, noise + flattening, wanted, new, size)
+        expand(new)
+    roots[...] = evened(roots, forest.visits[:, 0] > 0, temperature)
     return _conclude(forest, noise)

@@ -24,6 +24,9 @@ SEARCHED_LESS_WHEN_DECIDED = 0.4
 # the moves after the opening are searched less often, in proportion to its area.
 FULLY_SEARCHED_SIZE = 11
 QUICK_TEMPERATURE = 0.4
+# Each search sharpens the policy, until it knows one opening move among many equal ones and never
+# tries the rest. This temperature resists that. Its excess over 1 halves with each row of stones.
+OPENING_TEMPERATURE = 1.6
 # A value target looks ahead by about one move for every so many cells.
 CELLS_A_MOVE_AHEAD = 14
 # The share of games that start from an unusual move in an earlier game.
@@ -94,7 +97,9 @@ class Games:
         waiting, self._to_search = sorted(self._to_search), set()
         boards = np.stack([self._games[index].board for index in waiting])
         noise = self._chance.gumbel(size=boards.shape).astype(np.float32)
-        found = search(boards, self.size, evaluate, simulations, noise)
+        rows_of_stones = (boards != 0).sum(1, np.float32, keepdims=True) / self.size
+        temperature = 1 + (OPENING_TEMPERATURE - 1) * 0.5**rows_of_stones
+        found = search(boards, self.size, evaluate, simulations, noise, temperature)
         for index, move, policy, value in zip(waiting, *found):
             self._play(index, move, policy, value, searched=True)
         return np.concatenate(self._finished)
