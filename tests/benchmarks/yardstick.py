@@ -12,7 +12,7 @@ import math
 import os
 from collections import defaultdict
 from pathlib import Path
-from statistics import correlation, mean
+from statistics import correlation, geometric_mean, mean
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.engine import new_game
@@ -24,10 +24,10 @@ MARGIN = 0.05
 
 
 def measure(positions, evaluations, seconds):
-    from hex_tui.ai.network import default_network
+    from hex_tui.ai.network import default_network, move_priors
     from hex_tui.ai.search import Search
 
-    listed, good, ours, theirs = [], [], [], []
+    listed, good, shares, ours, theirs = [], [], [], [], []
     for position in positions:
         state = played(new_game(position["size"], swap=False), " ".join(position["moves"]))
         search, replies = Search(default_network()), position["replies"]
@@ -35,10 +35,12 @@ def measure(positions, evaluations, seconds):
         choice = search.options(state, search.run(state, *budget))[0]
         best = max(replies.values())
         listed.append(str(choice.cell) in replies)
-        good.append(replies.get(str(choice.cell), -1) >= best - MARGIN)
+        good_moves = {move for move, chance in replies.items() if chance >= best - MARGIN}
+        good.append(str(choice.cell) in good_moves)
+        shares.append(sum(p for cell, p in move_priors(state).items() if str(cell) in good_moves))
         ours.append(choice.value)
         theirs.append(best)
-    return mean(listed), mean(good), correlation(ours, theirs)
+    return mean(listed), mean(good), geometric_mean(shares), correlation(ours, theirs)
 
 
 if __name__ == "__main__":
@@ -55,9 +57,9 @@ if __name__ == "__main__":
         by_size[entry["size"]].append(entry)
     for size, entries in sorted(by_size.items()):
         chosen = entries[: flags.first]
-        listed, good, agreement = measure(chosen, flags.evaluations, flags.seconds)
+        listed, good, share, agreement = measure(chosen, flags.evaluations, flags.seconds)
         print(
             f"{size}x{size}, {len(chosen)} positions: {listed:.0%} listed, {good:.0%} good, "
-            f"correlation {agreement:.2f}",
+            f"{share:.1%} of the policy on good moves, correlation {agreement:.2f}",
             flush=True,
         )
