@@ -158,7 +158,7 @@ def halving_schedule(simulations: int) -> list[int]:
     return schedule[:simulations]
 
 
-def evened(logits: Floats, tried: NDArray[np.bool_], temperature: Floats | float) -> Floats:
+def _evened(logits: Floats, tried: NDArray[np.bool_], temperature: Floats | float) -> Floats:
     """Logits whose tried moves divide their joint share more evenly.
 
     The others keep theirs, or they would grow with no value to hold them back.
@@ -201,9 +201,9 @@ def search(
 
     expand(0)
     roots = forest.logits[:, 0]
-    flattening = roots / temperature - roots
+    flattening_noise = noise + (roots / temperature - roots)
     for new, wanted in enumerate(halving_schedule(simulations), 1):
-        _descend(forest, noise + flattening, wanted, new, size)
+        _descend(forest, flattening_noise, wanted, new, size)
         expand(new)
-    roots[...] = evened(roots, forest.visits[:, 0] > 0, temperature)
+    roots[...] = _evened(roots, forest.visits[:, 0] > 0, temperature)
     return _conclude(forest, noise)
