@@ -24,9 +24,31 @@ class Device:
         return f"{self.name} with {layers}"
 
     @property
+    def is_cuda(self) -> bool:
+        return torch.device(self.name).type == "cuda"
+
+    @property
+    def for_search(self) -> str:
+        """Where boards and trees live. Numba compiles for the processor and for CUDA alone."""
+        return self.name if self.is_cuda else "cpu"
+
+    @property
+    def arithmetic(self) -> torch.dtype:
+        """For PyTorch's layers on each cell. The weights and the value head stay 32-bit."""
+        return torch.bfloat16 if self.is_cuda else torch.float32
+
+    @property
     def games(self) -> int:
         """How many games of one size to play at once. A GPU needs large batches to be busy."""
-        return 24 if self.name == "cpu" else 256
+        return 2048 if self.is_cuda else 24 if self.name == "cpu" else 256
+
+    def prepare(self) -> None:
+        """Call this first in each process."""
+        torch.set_num_threads(1)
+        if self.is_cuda:
+            # Graphs and Numba's kernels go to the current device.
+            torch.cuda.set_device(torch.device(self.name).index or 0)
+            torch.backends.cudnn.benchmark = True
 
 
 def find_device(name: str | None = None, torch_layers: bool = False) -> Device:

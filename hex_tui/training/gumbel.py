@@ -1,209 +1,218 @@
-"""Gumbel tree search (Danihelka and others, ICLR 2022) over many games at once, in Numba.
+"""Gumbel tree search (Danihelka and others, ICLR 2022), one evaluation at a time.
 
-Every node holds its board as its mover sees it, flattened, so a move also transposes the board.
+A search is `show_root`, `take_root` and `open_root`; then `descend` and `back_up` for each
+simulation; then `conclude`. Logits are stored less the largest of their position.
 """
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-from hex_tui.ai.features import Boards, Floats
-from hex_tui.training.compiling import compiled
+from hex_tui.training.boards import change_sides, play_and_turn, transposed, turn_half_round
+from hex_tui.training.compiling import Array, for_each, portable
+from hex_tui.training.forest import (
+    EDGES,
+    ILLEGAL,
+    Forest,
+    completion,
+    edge_value,
+    new_forest,
+    offer_edge,
+)
 
-Integers = NDArray[np.int32]
-Evaluate = Callable[[Boards], tuple[Floats, Floats]]
-
-_ILLEGAL = -1e4
-
-
-class Forest(NamedTuple):
-    """Indexed by game, then node, then cell. Simulation `n` creates node `n`."""
-
-    boards: Boards
-    logits: Floats
-    values: Floats
-    lost: NDArray[np.bool_]
-    children: Integers
-    visits: Integers
-    totals: Floats
-    parents: Integers
-    moves: Integers
+# From flattened boards to move logits, and each mover's expected result from -1 to 1.
+Evaluate = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 
-@compiled
-def play_and_turn(board: Boards, move: int, size: int, result: Boards) -> bool:
-    """Write the next mover's view into `result`, and say whether the move won."""
-    for row in range(size):
-        for column in range(size):
-            result[column * size + row] = -board[row * size + column]
-    result[move % size * size + move // size] = -1
-    seen = np.zeros(size * size, np.bool_)
-    seen[move] = True
-    pending, top, bottom = [move], False, False
-    while pending:
-        row, column = divmod(pending.pop(), size)
-        top, bottom = top or row == 0, bottom or row == size - 1
-        for down, across in ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1)):
-            if 0 <= row + down < size and 0 <= column + across < size:
-                near = (row + down) * size + column + across
-                if board[near] == 1 and not seen[near]:
-                    seen[near] = True
-                    pending.append(near)
-    return top and bottom
+@portable
+def _is_turned(forest: Forest, game: int) -> bool:
+    """Half turns give the two sides of a search different errors, which then cancel."""
+    return forest.starts_turned[game] != (forest.newest[game] % 2 == 1)
 
 
-@compiled
-def _improved(forest: Forest, game: int, node: int) -> tuple[Floats, Floats]:
-    """Logits raised by what the search has found, and each move's completed value."""
-    logits, visits = forest.logits[game, node], forest.visits[game, node]
-    count, weight, weighted, best = 0, 1e-20, 0.0, logits.max()
-    for cell in range(len(logits)):
-        if visits[cell]:
-            prior = math.exp(logits[cell] - best) + 1e-12
-            count += visits[cell]
-            weight += prior
-            weighted += prior * forest.totals[game, node, cell] / visits[cell]
-    unvisited = (forest.values[game, node] + count * weighted / weight) / (1 + count)
-    values = np.full(len(logits), unvisited, np.float32)
-    for cell in range(len(logits)):
-        if visits[cell]:
-            values[cell] = forest.totals[game, node, cell] / visits[cell]
-    # Small differences count for more in a decided game, but noise is not blown up.
-    scale = min(36.0, max(18.0, 9.0 / (values.max() - values.min() + 1e-6)))
-    return logits + np.float32(scale) * values, values
+@portable
+def _copy_root(forest: Forest, game: int) -> None:
+    for cell in range(forest.size * forest.size):
+        forest.leaves[game, cell] = forest.roots[game, cell]
 
 
-@compiled
-def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(np.maximum(logits - logits.max(), np.float32(-60)))
-    shares: Floats = powers / powers.sum()
-    return shares
+@portable
+def _clear(forest: Forest, game: int, node: int) -> None:
+    forest.widths[game, node] = 0
+    for edge in range(EDGES):
+        forest.children[game, node, edge] = forest.visits[game, node, edge] = 0
+        forest.totals[game, node, edge] = 0
 
 
-@compiled
-def _best_with_visits(forest: Forest, game: int, noise: Floats, wanted: int) -> int:
-    scores = _improved(forest, game, 0)[0] + noise[game]
-    for cell in range(len(scores)):
-        if forest.visits[game, 0, cell] != wanted:
-            scores[cell] -= 1000
-    return int(scores.argmax())
+@portable
+def show_root(forest: Forest, game: int) -> None:
+    forest.newest[game] = 0
+    _copy_root(forest, game)
+    if _is_turned(forest, game):
+        turn_half_round(forest.leaves[game])
 
 
-@compiled
+@portable
+def take_root(forest: Forest, game: int, logits: Array, value: float) -> None:
+    board, kept, is_turned = forest.roots[game], forest.root_logits[game], _is_turned(forest, game)
+    best = ILLEGAL
+    for cell in range(len(board)):
+        seen = len(board) - 1 - cell if is_turned else cell
+        kept[cell] = ILLEGAL if board[cell] else logits[seen]
+        best = max(best, kept[cell])
+    for cell in range(len(board)):
+        kept[cell] -= best
+    forest.values[game, 0] = value
+
+
+@portable
+def open_root(forest: Forest, game: int) -> None:
+    """Draw the moves to try. The root's edges hold their logits flattened, and with the noise."""
+    _clear(forest, game, 0)
+    for cell in range(forest.size * forest.size):
+        if not forest.roots[game, cell]:
+            flattened = forest.root_logits[game, cell] / forest.temperatures[game]
+            offer_edge(
+                forest, game, 0, cell, flattened + forest.noise[game, cell], forest.root_width
+            )
+
+
+@portable
+def _best_with_visits(forest: Forest, game: int, wanted: int) -> int:
+    untried, scale = completion(forest, game, 0)
+    best, best_score = 0, ILLEGAL
+    for edge in range(forest.widths[game, 0]):
+        score = forest.logits[game, 0, edge] + scale * edge_value(forest, game, 0, edge, untried)
+        if forest.visits[game, 0, edge] != wanted:
+            score -= 1000
+        if score > best_score:
+            best, best_score = edge, score
+    return best
+
+
+@portable
 def _most_neglected(forest: Forest, game: int, node: int) -> int:
-    """The move whose share of the visits lags furthest behind the improved policy."""
-    visits = forest.visits[game, node]
-    if not visits.any():
-        return int(forest.logits[game, node].argmax())
-    lag = _softmax(_improved(forest, game, node)[0]) - visits / (1 + visits.sum())
-    return int((lag - 2 * (forest.boards[game, node] != 0)).argmax())
+    """The edge whose share of the visits lags furthest behind the improved policy."""
+    logits, visits = forest.logits[game, node], forest.visits[game, node]
+    if not visits[0]:
+        return 0
+    untried, scale = completion(forest, game, node)
+    total, count = 0.0, 1
+    for edge in range(forest.widths[game, node]):
+        total += math.exp(logits[edge] + scale * edge_value(forest, game, node, edge, untried))
+        count += visits[edge]
+    best, best_lag = 0, -1.0
+    for edge in range(forest.widths[game, node]):
+        weight = math.exp(logits[edge] + scale * edge_value(forest, game, node, edge, untried))
+        lag = weight / total - visits[edge] / count
+        if lag > best_lag:
+            best, best_lag = edge, lag
+    return best
 
 
-@compiled
-def _descend(forest: Forest, noise: Floats, wanted: int, new: int, size: int) -> None:
-    for game in range(len(noise)):
-        node, move = 0, _best_with_visits(forest, game, noise, wanted)
-        child = int(forest.children[game, node, move])
-        while child and not forest.lost[game, child]:
-            node, move = child, _most_neglected(forest, game, child)
-            child = int(forest.children[game, node, move])
-        forest.children[game, node, move] = new
-        forest.parents[game, new], forest.moves[game, new] = node, move
-        forest.lost[game, new] = play_and_turn(
-            forest.boards[game, node], move, size, forest.boards[game, new]
-        )
+@portable
+def descend(forest: Forest, game: int) -> None:
+    """Add a node, and put its board among the leaves."""
+    leaf, size, new = forest.leaves[game], forest.size, forest.newest[game] + 1
+    _copy_root(forest, game)
+    node, edge, is_own = 0, _best_with_visits(forest, game, forest.schedule[new - 1]), True
+    child = forest.children[game, node, edge]
+    while child and not forest.lost[game, child]:
+        move = forest.moves[game, node, edge]
+        leaf[move if is_own else transposed(move, size)] = 1 if is_own else -1
+        node, edge, is_own = child, _most_neglected(forest, game, child), not is_own
+        child = forest.children[game, node, edge]
+    if not is_own:
+        change_sides(leaf, size)
+    move = forest.moves[game, node, edge]
+    forest.lost[game, new] = play_and_turn(leaf, move, size, forest.groups[game])
+    forest.children[game, node, edge] = forest.newest[game] = new
+    forest.parents[game, new], forest.parent_edges[game, new] = node, edge
+    if _is_turned(forest, game):
+        turn_half_round(leaf)
 
 
-@compiled
-def _back_up(forest: Forest, new: int, logits: Floats, values: Floats) -> None:
-    for game in range(len(values)):
-        for cell in range(logits.shape[1]):
-            free = forest.boards[game, new, cell] == 0
-            forest.logits[game, new, cell] = logits[game, cell] if free else _ILLEGAL
-        value = -1.0 if forest.lost[game, new] else values[game]
-        forest.values[game, new] = value
-        node = new
-        while node:
-            value = -value
-            node, move = forest.parents[game, node], forest.moves[game, node]
-            forest.visits[game, node, move] += 1
-            forest.totals[game, node, move] += value
+@portable
+def back_up(forest: Forest, game: int, logits: Array, value: float) -> None:
+    """Take the network's answer for the newest node."""
+    node, leaf, is_turned = forest.newest[game], forest.leaves[game], _is_turned(forest, game)
+    _clear(forest, game, node)
+    for seen in range(len(leaf)):
+        if not leaf[seen]:
+            cell = len(leaf) - 1 - seen if is_turned else seen
+            offer_edge(forest, game, node, cell, logits[seen], EDGES)
+    best = forest.logits[game, node, 0]
+    for edge in range(forest.widths[game, node]):
+        forest.logits[game, node, edge] -= best
+    result = -1.0 if forest.lost[game, node] else value
+    forest.values[game, node] = result
+    while node:
+        result = -result
+        node, edge = forest.parents[game, node], forest.parent_edges[game, node]
+        forest.visits[game, node, edge] += 1
+        forest.totals[game, node, edge] += result
 
 
-@compiled
-def _conclude(forest: Forest, noise: Floats) -> tuple[Integers, Floats, Floats]:
-    moves = np.zeros(len(noise), np.int32)
-    policies, values = np.zeros_like(noise), np.zeros(len(noise), np.float32)
-    for game in range(len(noise)):
-        moves[game] = _best_with_visits(forest, game, noise, forest.visits[game, 0].max())
-        logits, completed = _improved(forest, game, 0)
-        policies[game] = _softmax(logits)
-        values[game] = (policies[game] * completed).sum()
-    return moves, policies, values
+@portable
+def conclude(forest: Forest, game: int, policy: Array) -> tuple[int, float]:
+    """Write the improved policy. Returns the move to play, and the value.
 
-
-def halving_schedule(simulations: int) -> list[int]:
-    """For each simulation, how often the root move that it takes has been visited so far."""
-    width = 4 if simulations < 16 else 6 if simulations < 32 else 8
-    phases, visits = math.ceil(math.log2(width)), 0
-    schedule: list[int] = []
-    while len(schedule) < simulations:
-        for _ in range(max(1, simulations // (phases * width))):
-            schedule += [visits] * width
-            visits += 1
-        width = max(2, width // 2)
-    return schedule[:simulations]
-
-
-def _evened(logits: Floats, tried: NDArray[np.bool_], temperature: Floats | float) -> Floats:
-    """Logits whose tried moves divide their joint share more evenly.
-
-    The others keep theirs, or they would grow with no value to hold them back.
+    The temperature only makes the tried moves divide their joint share more evenly. The others
+    keep theirs, or they would grow with no value to hold them back.
     """
-    flatter = logits / temperature
-    before, after = (
-        np.logaddexp.reduce(each, 1, where=tried, initial=_ILLEGAL, keepdims=True)
-        for each in (logits, flatter)
-    )
-    return np.where(tried, flatter + before - after, logits)
+    logits, temperature = forest.root_logits[game], forest.temperatures[game]
+    moves, visits = forest.moves[game, 0], forest.visits[game, 0]
+    untried, scale = completion(forest, game, 0)
+    for cell in range(len(policy)):
+        policy[cell] = 0.0 if forest.roots[game, cell] else math.exp(max(-40.0, logits[cell]))
+    share, flat_share, most = 0.0, 0.0, 0
+    for edge in range(forest.widths[game, 0]):
+        if visits[edge]:
+            share += policy[moves[edge]]
+            flat_share += math.exp(logits[moves[edge]] / temperature)
+            most = max(most, visits[edge])
+    gain = total = 0.0
+    for edge in range(forest.widths[game, 0]):
+        if visits[edge]:
+            lead = edge_value(forest, game, 0, edge, untried) - untried
+            raised = math.exp(logits[moves[edge]] / temperature + scale * lead)
+            policy[moves[edge]] = raised * share / flat_share
+            gain += policy[moves[edge]] * lead
+    for cell in range(len(policy)):
+        total += policy[cell]
+    for cell in range(len(policy)):
+        policy[cell] /= total
+    return moves[_best_with_visits(forest, game, most)], untried + gain / total
+
+
+@portable
+def _simulate(game: int, logits: Array, values: Array, forest: Forest, found: Array) -> None:
+    if forest.newest[game]:
+        back_up(forest, game, logits[game], values[game])
+    else:
+        take_root(forest, game, logits[game], values[game])
+        open_root(forest, game)
+    if forest.newest[game] < len(forest.schedule):
+        descend(forest, game)
+    else:
+        found[game, 0], found[game, 1] = conclude(forest, game, found[game, 2:])
 
 
 def search(
-    boards: Boards,
-    size: int,
+    boards: Tensor,
     evaluate: Evaluate,
     simulations: int,
-    noise: Floats,
-    temperature: Floats | float = 1.0,
-) -> tuple[Integers, Floats, Floats]:
-    """For each flattened board: the move to play, the improved policy and the value.
-
-    `temperature`, a number or a column of one for each board, flattens the policy at the root.
-    """
-    nodes = (len(boards), simulations + 1)
-    edges = (*nodes, size * size)
-    forest = Forest(
-        np.zeros(edges, np.int8), np.zeros(edges, np.float32), np.zeros(nodes, np.float32),
-        np.zeros(nodes, np.bool_), np.zeros(edges, np.int32), np.zeros(edges, np.int32),
-        np.zeros(edges, np.float32), np.zeros(nodes, np.int32), np.zeros(nodes, np.int32),
-    )  # fmt: skip
-    forest.boards[:, 0] = boards
-
-    def expand(new: int) -> None:
-        leaves = forest.boards[:, new]
-        # Half turns give the two sides of a search different errors, which then cancel.
-        step = -1 if new % 2 else 1
-        logits, values = evaluate(leaves[:, ::step].reshape(-1, size, size))
-        _back_up(forest, new, np.ascontiguousarray(logits[:, ::step]), values)
-
-    expand(0)
-    roots = forest.logits[:, 0]
-    flattening_noise = noise + (roots / temperature - roots)
-    for new, wanted in enumerate(halving_schedule(simulations), 1):
-        _descend(forest, flattening_noise, wanted, new, size)
-        expand(new)
-    roots[...] = _evened(roots, forest.visits[:, 0] > 0, temperature)
-    return _conclude(forest, noise)
+    noise: Tensor | float = 0.0,
+    temperature: Tensor | float = 1.0,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """For each flattened board: the move to play, the improved policy and the value."""
+    count, cells = boards.shape
+    forest = new_forest(count, math.isqrt(cells), simulations, str(boards.device))
+    forest.roots[...] = forest.leaves[...] = boards
+    forest.noise[...], forest.temperatures[...] = noise, temperature
+    found = torch.zeros(count, 2 + cells, device=boards.device)
+    for _ in range(simulations + 1):
+        for_each(_simulate, count, *evaluate(forest.leaves), forest, found)
+    return found[:, 0].long(), found[:, 2:], found[:, 1]

@@ -1,15 +1,16 @@
 """Gradient steps: Muon on the trunk's convolutions, AdamW on the rest."""
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from hex_tui.training.cuda import replayed
 from hex_tui.training.model import Model
-from hex_tui.training.planes import encode_square
+from hex_tui.training.planes import encode_flat
 from hex_tui.training.selfplay import Positions
 
 MOMENTUM = 0.92
@@ -36,6 +37,7 @@ class Learner:
     def __init__(self, model: Model) -> None:
         self.model, self.average = model, copy.deepcopy(model).requires_grad_(False)
         self.steps = 0
+        self._steps_by_size: dict[int, Callable[..., Tensor]] = {}
         named = dict(model.named_parameters())
         trunk = [n for n in named if n.startswith(("first", "second")) and n.endswith("weight")]
         self._kernels = [named.pop(name) for name in trunk]
@@ -62,34 +64,41 @@ class Learner:
 
     def step(self, size: int, batch: Positions, rate: float) -> Tensor:
         """Returns the policy loss and the value loss, unread, so that a GPU is not waited for."""
-        boards, tensor = np.ascontiguousarray(batch["board"]), self.model.tensor
-        policy, reply, value = (
-            tensor(batch[name].astype(np.float32)) for name in ("policy", "reply", "value")
-        )
-        logits, outlook = self.model(tensor(encode_square(boards.reshape(-1, size, size))))
-        logits = logits.masked_fill(tensor(boards != 0)[:, :, None], -1e4)
-        policy_loss = functional.cross_entropy(logits[:, :, 0], policy)
-        reply_loss = functional.cross_entropy(logits[:, :, 1], reply)
+        self.steps += 1
+        rate *= min(1.0, self.steps / WARM_UP_STEPS)
+        pull = max(0.002, 20 / (self.steps + 20))
+        if size not in self._steps_by_size:
+            self._steps_by_size[size] = replayed(self._step, self.model.device.for_search)
+        fields = (torch.from_numpy(batch[name].copy()) for name in batch.dtype.names or ())
+        return self._steps_by_size[size](*fields, torch.tensor([rate, pull])).clone()
+
+    def _step(self, boards: Tensor, *others: Tensor) -> Tensor:
+        device = self.model.device.name
+        policy, reply, value, (rate, pull) = (each.to(device).float() for each in others)
+        logits, outlook = self.model(encode_flat(boards).to(device))
+        logits = logits.masked_fill((boards != 0).to(device)[:, :, None], -1e4).mT.contiguous()
+        policy_loss = functional.cross_entropy(logits[:, 0], policy)
+        reply_loss = functional.cross_entropy(logits[:, 1], reply)
         value_loss = functional.binary_cross_entropy_with_logits(outlook, (value + 1) / 2)
         loss = policy_loss + REPLY_WEIGHT * reply_loss + VALUE_WEIGHT * value_loss
-        loss += DRIFT_WEIGHT * logits.logsumexp(1).square().mean()
+        loss += DRIFT_WEIGHT * logits.logsumexp(2).square().mean()
         self.model.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
-        self.steps += 1
-        with torch.no_grad():
-            self._update(rate * min(1.0, self.steps / WARM_UP_STEPS))
+        self._update(rate, pull)
         return torch.stack([policy_loss, value_loss]).detach()
 
-    def _update(self, rate: float) -> None:
-        for group in self._adam.param_groups:
-            group["lr"] = rate / 3
+    @torch.no_grad()
+    def _update(self, rate: Tensor, pull: Tensor) -> None:
+        # Rates are tensors, as a recorded step would keep a number for ever.
+        self._adam.param_groups[0].update(lr=rate / 3, capturable=self.model.device.is_cuda)
         self._adam.step()
         gradients = torch.stack([k.grad for k in self._kernels if k.grad is not None])
         self._momentum.mul_(MOMENTUM).add_(gradients)
         updates = _orthogonalised(gradients + MOMENTUM * self._momentum)
-        for kernel, update in zip(self._kernels, updates):
-            kernel.mul_(1 - rate * WEIGHT_DECAY).sub_(update, alpha=rate)
-        pull = max(0.002, 20 / (self.steps + 20))
-        for slow, fast in zip(self.average.parameters(), self.model.parameters()):
-            slow.lerp_(fast, pull)
+        changes = rate * (updates + WEIGHT_DECAY * torch.stack(self._kernels))
+        torch._foreach_sub_(self._kernels, list(changes.contiguous()))
+        slow = list(self.average.parameters())
+        gaps = torch._foreach_sub(list(self.model.parameters()), slow)
+        torch._foreach_mul_(gaps, pull)
+        torch._foreach_add_(slow, gaps)

@@ -1,17 +1,16 @@
 """The network in PyTorch. hex_tui/ai/network.py computes the same function in NumPy."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from hex_tui.ai.features import PLANES, Floats
 from hex_tui.ai.network import POOL_EVERY
 from hex_tui.training.byte_network import BytePass
+from hex_tui.training.cuda import FusedLayer
 from hex_tui.training.devices import Device
 from hex_tui.training.vectors import LANES
 
@@ -28,7 +27,7 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return functional.linear(inputs, self.weight.T, self.bias)
+        return functional.linear(inputs, self.weight.T.to(inputs.dtype), self.bias.to(inputs.dtype))
 
     @torch.no_grad()
     def inherit(self, weight: Floats, bias: Floats, groups: int) -> None:
@@ -46,19 +45,27 @@ class HexConv(Dense):
     def __init__(self, inputs: int, outputs: int, gain: float = 2.0) -> None:
         super().__init__(7 * inputs, outputs, gain)
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        outputs = self.weight.shape[1]
-        taps = functional.pad(self.weight.T.reshape(outputs, 7, -1), (0, 0, 1, 1))
-        kernel = taps.view(outputs, 3, 3, -1).permute(0, 3, 1, 2)
-        planes = functional.conv2d(inputs.permute(0, 3, 1, 2), kernel, self.bias, padding=1)
-        return planes.permute(0, 2, 3, 1)
+
+def _squares(layers: Sequence[Dense], kind: torch.dtype) -> list[tuple[Tensor, Tensor]]:
+    """Each layer's kernel and bias for `conv2d`. One pass for all of them spares a GPU many."""
+    taps = torch.stack([layer.weight for layer in layers]).to(kind).mT.unflatten(2, (7, -1))
+    padded = functional.pad(taps, (0, -taps.shape[3] % LANES, 1, 1)).contiguous()
+    kernels = padded.unflatten(2, (3, 3)).permute(0, 1, 4, 2, 3)
+    return list(zip(kernels, torch.stack([layer.bias for layer in layers]).to(kind)))
+
+
+def _layer(boards: Tensor, kernel: Tensor, bias: Tensor, shortcut: Tensor | None = None) -> Tensor:
+    """Convolve, add the shortcut, and apply ReLU. Boards have their channels second."""
+    if boards.is_cuda:
+        return FusedLayer.apply(boards, kernel, bias, shortcut)
+    outputs = functional.conv2d(boards, kernel, bias, padding=1)
+    return (outputs if shortcut is None else outputs + shortcut).relu()
 
 
 def _pooled(boards: Tensor) -> Tensor:
     """Each channel's mean and maximum."""
     cells = boards.flatten(1, 2)
-    highest = functional.adaptive_max_pool2d(boards.permute(0, 3, 1, 2), 1).flatten(1)
-    return torch.cat([cells.sum(1) / cells.shape[1], highest], 1)
+    return torch.cat([cells.mean(1), cells.amax(1)], 1).float()
 
 
 class Model(nn.Module):
@@ -94,10 +101,6 @@ class Model(nn.Module):
         self.to(device.name)
         return self
 
-    def tensor(self, array: NDArray[Any]) -> Tensor:
-        """An array, on the model's device."""
-        return torch.from_numpy(array).to(self.device.name)
-
     def weights(self) -> dict[str, Floats]:
         return {name: np.array(value.cpu().numpy()) for name, value in self.state_dict().items()}
 
@@ -128,12 +131,15 @@ class Model(nn.Module):
         if self.device.own_kernels:
             outputs, summaries = BytePass.apply(features, *self.stacked())
             return outputs[:, :, :2], self.outlook(summaries)
-        trunk = self.stem(features).relu()
-        for block, (first, second) in enumerate(zip(self.first, self.second)):
+        kind = self.device.arithmetic
+        planes = functional.pad(features.to(kind), (0, -PLANES % LANES)).permute(0, 3, 1, 2)
+        trunk = _layer(planes, *_squares([self.stem], kind)[0])
+        blocks = zip(_squares(list(self.first), kind), _squares(list(self.second), kind))
+        for block, (first, second) in enumerate(blocks):
             if block and block % POOL_EVERY == 0:
                 # Tell every cell about the whole board.
-                news = self.pool[block // POOL_EVERY - 1](_pooled(trunk))
-                trunk = (trunk + news[:, None, None]).relu()
-            trunk = (trunk + second(first(trunk).relu())).relu()
-        cells = self.head(trunk).relu()
-        return self.policy(cells).flatten(1, 2), self.outlook(_pooled(cells))
+                news = self.pool[block // POOL_EVERY - 1](_pooled(trunk.permute(0, 2, 3, 1)))
+                trunk = (trunk + news.to(kind)[:, :, None, None]).relu()
+            trunk = _layer(_layer(trunk, *first), *second, trunk)
+        cells = self.head(trunk.permute(0, 2, 3, 1)).relu()
+        return self.policy(cells).flatten(1, 2).float(), self.outlook(_pooled(cells))

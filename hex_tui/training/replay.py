@@ -6,14 +6,15 @@ import numpy as np
 
 from hex_tui.training.selfplay import Positions
 
-SMALLEST_WINDOW, LARGEST_WINDOW = 30_000, 400_000
+SMALLEST_WINDOW, DEFAULT_WINDOW = 30_000, 400_000
 
 
 class Replay:
     """`total` counts every position behind the weights, `inherited` those of earlier runs."""
 
-    def __init__(self, inherited: int = 0) -> None:
-        self.total = self.inherited = inherited
+    def __init__(self, window: int = DEFAULT_WINDOW) -> None:
+        self.total = self.inherited = 0
+        self._window = window
         self.chunks: deque[tuple[int, Positions]] = deque()
 
     def __len__(self) -> int:
@@ -24,9 +25,10 @@ class Replay:
             self.chunks.append((size, positions))
             self.total += len(positions)
         # The window widens as the network settles and old games stay useful for longer.
-        window = min(LARGEST_WINDOW, max(SMALLEST_WINDOW, self.total // 4))
-        while len(self) > window and len(self.chunks) > 1:
-            self.chunks.popleft()
+        window = min(self._window, max(SMALLEST_WINDOW, self.total // 4))
+        excess = len(self) - window
+        while excess > 0 and len(self.chunks) > 1:
+            excess -= len(self.chunks.popleft()[1])
 
     def sample(self, count: int, chance: np.random.Generator) -> tuple[int, Positions]:
         """Positions of one size, half of them turned half round."""
@@ -34,11 +36,12 @@ class Replay:
         sizes = np.array([size for size, _ in self.chunks])
         size = int(chance.choice(sizes, p=lengths / lengths.sum()))
         lengths *= sizes == size
-        chunks = list(self.chunks)
+        chunks = [positions for _, positions in self.chunks]
         picked = chance.choice(len(chunks), count, p=lengths / lengths.sum())
-        batch = np.empty(count, chunks[picked[0]][1].dtype)
-        for at, (chunk, row) in enumerate(zip(picked, chance.integers(lengths[picked]))):
-            batch[at] = chunks[chunk][1][row]
+        rows = zip(picked.tolist(), chance.integers(lengths[picked]).tolist())
+        # As bytes, because NumPy copies a record one number at a time.
+        joined = bytearray().join(chunks[chunk][row].tobytes() for chunk, row in rows)
+        batch = np.frombuffer(joined, chunks[picked[0]].dtype)
         for name in ("board", "policy", "reply"):
             batch[name][::2] = batch[name][::2, ::-1]
         return size, batch

@@ -1,7 +1,6 @@
 """A training run in a folder: self-play feeds the learner, and checkpoints let it resume."""
 
 import contextlib
-import io
 import multiprocessing
 import os
 import queue
@@ -11,7 +10,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import torch
@@ -20,7 +19,7 @@ from torch import Tensor
 from hex_tui.training.devices import Device
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
-from hex_tui.training.replay import Replay
+from hex_tui.training.replay import DEFAULT_WINDOW, Replay
 from hex_tui.training.selfplay import Positions, SelfPlay
 
 STEPS_A_ROUND = 20
@@ -46,7 +45,8 @@ class Settings:
     reuse: float = 3.0
     rate: float = 0.004
     final_rate: float | None = None
-    workers: int = 1
+    window: int = DEFAULT_WINDOW
+    workers: int | None = None
     # Positions to gather before the first step, so that it does not learn a few by heart.
     warm_up: int = 2000
 
@@ -55,14 +55,19 @@ class Settings:
         final = self.rate if self.final_rate is None else self.final_rate
         return self.rate + (final - self.rate) * min(1.0, progress)
 
-    def self_play(self, seed: list[int]) -> SelfPlay:
-        return SelfPlay(self.sizes, self.games or self.device.games, self.simulations, seed)
+    def self_play(self, model: Model, seed: list[int]) -> SelfPlay:
+        return SelfPlay(model, self.sizes, self.games or self.device.games, self.simulations, seed)
+
+    @property
+    def worker_count(self) -> int:
+        """On CUDA one process keeps the GPU busy, and more would only take turns."""
+        return int(not self.device.is_cuda) if self.workers is None else self.workers
 
 
-def _replace_file(path: Path, write: Callable[[io.BytesIO], None]) -> None:
-    contents, draft = io.BytesIO(), path.with_suffix(".part")
-    write(contents)
-    draft.write_bytes(contents.getbuffer())
+def _replace_file(path: Path, write: Callable[[BinaryIO], None]) -> None:
+    draft = path.with_suffix(".part")
+    with draft.open("wb") as file:
+        write(file)
     draft.replace(path)
 
 
@@ -75,11 +80,13 @@ def read_weights(path: Path, blocks: int = 0, channels: int = 0) -> tuple[Model,
 
 def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    torch.set_num_threads(1)
-    games = settings.self_play(seed)
+    settings.device.prepare()
+    model = read_weights(settings.folder / "weights.npz")[0].on(settings.device)
+    games = settings.self_play(model, seed)
     while os.getppid() == parent:
-        model, positions = read_weights(settings.folder / "weights.npz")
-        results.put(games.play(model.on(settings.device), positions))
+        latest, positions = read_weights(settings.folder / "weights.npz")
+        model.load_state_dict(latest.state_dict())
+        results.put(games.play(positions))
     results.cancel_join_thread()
 
 
@@ -104,15 +111,16 @@ def received(results: Any) -> Arrivals:
 class Run:
     def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
         self.settings, self._report = settings, report
-        torch.set_num_threads(1)
+        settings.device.prepare()
         torch.manual_seed(settings.seed)
         settings.folder.mkdir(parents=True, exist_ok=True)
-        self.replay, self.seconds, self._stopping = Replay(), 0.0, False
+        self.replay, self.seconds, self._stopping = Replay(settings.window), 0.0, False
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
             model, positions = read_weights(settings.start_from, settings.blocks, settings.channels)
-            self.learner, self.replay = Learner(model.on(settings.device)), Replay(positions)
+            self.learner = Learner(model.on(settings.device))
+            self.replay.total = self.replay.inherited = positions
         else:
             self.learner = Learner(Model(settings.blocks, settings.channels).on(settings.device))
 
@@ -154,7 +162,7 @@ class Run:
         self._publish()
         spawning = multiprocessing.get_context("spawn")
         results = spawning.Queue()
-        seeds = [[settings.seed, self.learner.steps, n] for n in range(settings.workers + 2)]
+        seeds = [[settings.seed, self.learner.steps, n] for n in range(settings.worker_count + 2)]
         workers = [
             spawning.Process(target=_play_for_ever, args=(settings, seed, results, os.getpid()))
             for seed in seeds[2:]
@@ -170,7 +178,7 @@ class Run:
 
     def _learn(self, arrivals: Arrivals, seed: list[int], chance: np.random.Generator) -> None:
         settings, learner, replay = self.settings, self.learner, self.replay
-        own_games = settings.self_play(seed)
+        own_games = settings.self_play(learner.average, seed)
         started = reported = time.monotonic()
         seconds_before, total_before, steps_before = self.seconds, replay.total, learner.steps
         losses: list[Tensor] = []
@@ -185,7 +193,7 @@ class Run:
                 replay.total - total_before
             ):
                 # Ahead of the workers: play rather than wait.
-                replay.add(*own_games.play(learner.average, replay.total))
+                replay.add(*own_games.play(replay.total))
                 continue
             remaining = STEPS_A_ROUND if settings.steps is None else settings.steps - learner.steps
             if remaining <= 0:
@@ -196,7 +204,8 @@ class Run:
                 rate = settings.rate_at(1 - remaining / (settings.steps - steps_before))
             for _ in range(min(STEPS_A_ROUND, remaining)):
                 losses.append(learner.step(*replay.sample(settings.batch, chance), rate))
-            self._publish()
+            if settings.worker_count:
+                self._publish()
             self.seconds = seconds_before + time.monotonic() - started
             if time.monotonic() - reported > REPORT_SECONDS:
                 self._progress(losses)

@@ -14,9 +14,10 @@ import torch
 
 from hex_tui.ai.network import SHIPPED
 from hex_tui.htp.tournament import wilson_interval
+from hex_tui.training.boards import play_and_turn
 from hex_tui.training.devices import find_device
 from hex_tui.training.evaluator import Evaluator
-from hex_tui.training.gumbel import play_and_turn, search
+from hex_tui.training.gumbel import search
 from hex_tui.training.run import read_weights
 
 OPENING_STONES = 3
@@ -28,23 +29,24 @@ SURE = 0.95
 
 def even_openings(size, count, evaluators, chance):
     boards = np.zeros((SURPLUS * count, size * size), np.int8)
+    group = np.zeros(size * size, np.int32)
     for board in boards:
         for _ in range(min(OPENING_STONES, size - 1)):
-            play_and_turn(board.copy(), chance.choice(np.flatnonzero(board == 0)), size, board)
-    leads = sum(evaluate(boards.reshape(-1, size, size))[1] for evaluate in evaluators)
+            play_and_turn(board, chance.choice(np.flatnonzero(board == 0)), size, group)
+    leads = sum(evaluate(torch.from_numpy(boards))[1].numpy() for evaluate in evaluators)
     return boards[np.abs(leads).argsort()[:count]]
 
 
 def first_movers_wins(openings, size, evaluators, simulations):
     boards, wins, turn = openings.copy(), 0, 0
     # The latest values of each game, for its first mover.
-    outlooks = np.zeros((len(boards), 4))
+    outlooks, group = np.zeros((len(boards), 4)), np.zeros(size * size, np.int32)
     while len(boards):
-        noise, sign = np.zeros(boards.shape, np.float32), -1 if turn % 2 else 1
-        moves, _, values = search(boards, size, evaluators[turn % 2], simulations, noise)
-        outlooks[:, turn % 4] = sign * values
+        sign = -1 if turn % 2 else 1
+        moves, _, values = search(torch.from_numpy(boards), evaluators[turn % 2], simulations)
+        outlooks[:, turn % 4] = sign * values.numpy()
         for at, (board, move) in enumerate(zip(boards, moves)):
-            if play_and_turn(board.copy(), int(move), size, board):
+            if play_and_turn(board, int(move), size, group):
                 outlooks[at] = sign
         won, lost = (outlooks > SURE).all(1), (outlooks < -SURE).all(1)
         wins, turn = wins + int(won.sum()), turn + 1

@@ -1,12 +1,12 @@
+# ruff: noqa: E402
 import numpy as np
 import pytest
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 pytest.importorskip("numba")
 
 from hex_tui.ai.network import softmax
 from hex_tui.training.gumbel import search
-from hex_tui.training.selfplay import Games
 
 SIZE = 7
 # Each cell is likelier than the next.
@@ -16,16 +16,17 @@ TRIED = 6
 
 
 def all_moves_are_equal(boards):
-    return np.tile(LOGITS, (len(boards), 1)), np.zeros(len(boards), np.float32)
+    return torch.from_numpy(LOGITS).repeat(len(boards), 1), torch.zeros(len(boards))
 
 
 def from_the_empty_board(noise, temperature):
-    boards = np.zeros(noise.shape, np.int8)
-    return search(boards, SIZE, all_moves_are_equal, 16, noise.astype(np.float32), temperature)
+    boards = torch.zeros(noise.shape, dtype=torch.int8)
+    found = search(boards, all_moves_are_equal, 16, torch.from_numpy(noise), temperature)
+    return [each.numpy() for each in found]
 
 
 def test_a_temperature_evens_out_the_tried_moves_and_leaves_the_others():
-    temperatures = np.array([[1], [2]], np.float32)
+    temperatures = torch.tensor([1, 2])
     _, (cold, warm), _ = from_the_empty_board(np.zeros((2, SIZE**2)), temperatures)
     assert cold == pytest.approx(softmax(LOGITS), rel=1e-4)
     assert np.diff(np.log(warm[:TRIED])) == pytest.approx(-0.5, rel=1e-4)
@@ -40,10 +41,12 @@ def test_moves_are_drawn_from_the_flattened_policy(temperature):
     assert shares == pytest.approx(softmax(LOGITS / temperature), abs=0.03)
 
 
-def test_self_play_flattens_the_opening_more_than_the_end():
-    games = Games(SIZE, 16, np.random.default_rng(1))
-    positions = np.concatenate([games.advance(all_moves_are_equal, 16) for _ in range(40)])
-    stones = np.count_nonzero(positions["board"], axis=1)
-    priors = softmax(np.where(positions["board"] == 0, LOGITS, -1e4))
-    kept = positions["policy"].max(1) / priors.max(1)
-    assert np.median(kept[stones < 4]) < 0.85 < np.median(kept[stones > 3 * SIZE])
+def test_the_search_sees_that_the_rivals_only_winning_cell_must_be_taken():
+    board = torch.tensor([[0, 0, 1], [-1, -1, 0], [1, 1, 0]], dtype=torch.int8).view(1, 9)
+
+    def knows_nothing(boards):
+        return torch.zeros(boards.shape), torch.zeros(len(boards))
+
+    moves, policies, values = search(board, knows_nothing, 64)
+    assert moves[0] == 5 and policies[0, 5] > 0.99 and values[0] > 0.5
+    assert not policies[board != 0].any()

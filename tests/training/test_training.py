@@ -1,6 +1,7 @@
 # ruff: noqa: E402
 import multiprocessing
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,15 +17,19 @@ from hex_tui.training.devices import Device, NoSuchDevice, find_device
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
-from hex_tui.training.planes import encode_square
+from hex_tui.training.planes import encode_flat
 from hex_tui.training.run import Run, Settings, read_weights, received
 from hex_tui.training.selfplay import position_type
 from hex_tui.training.sheets import board_gate
 from hex_tui.training.tiles import HAS_BYTE_PRODUCTS, LARGEST_SIGNED
 from tests.benchmarks.duel import duel
 
-AS_ON_A_GPU = Device(own_kernels=False)
+TORCH_LAYERS = Device(own_kernels=False)
 needs_bytes = pytest.mark.skipif(not HAS_BYTE_PRODUCTS, reason="our layers need AVX2")
+
+
+def evaluated(model, boards):
+    return [each.numpy() for each in Evaluator(model)(torch.from_numpy(boards).flatten(1))]
 
 
 @pytest.mark.parametrize("size", [4, 11])
@@ -32,15 +37,15 @@ def test_numpy_pytorch_and_self_play_agree(size):
     boards = np.random.default_rng(1).choice(np.int8([-1, 0, 0, 0, 0, 1]), (8, size, size))
     model, _ = read_weights(SHIPPED)
     with torch.no_grad():
-        policy, outlook = model.on(AS_ON_A_GPU)(torch.from_numpy(encode(boards)))
+        policy, outlook = model.on(TORCH_LAYERS)(torch.from_numpy(encode(boards)))
     logits, values = Network().evaluate(boards)
     logits = logits.reshape(8, -1)
     assert (logits - policy[:, :, 0].numpy()).std() < 1e-3
     assert np.allclose(values, torch.tanh(outlook / 2), atol=1e-4)
-    quick_logits, quick_values = Evaluator(model.on(Device()))(boards)
+    quick_logits, quick_values = evaluated(model.on(Device()), boards)
     assert (logits - quick_logits).std() < 0.1 * logits.std()
     assert np.abs(values - quick_values).mean() < 0.05
-    plain_logits, plain_values = Evaluator(model.on(AS_ON_A_GPU))(boards)
+    plain_logits, plain_values = evaluated(model.on(TORCH_LAYERS), boards)
     assert (logits - plain_logits).std() < 1e-3 and np.allclose(values, plain_values, atol=1e-4)
 
 
@@ -60,7 +65,7 @@ def test_our_layers_have_nearly_pytorchs_gradients(size):
         torch.nn.init.normal_(layer.weight, std=0.03)
     boards = np.random.default_rng(1).choice(np.int8([-1, 0, 0, 1]), (32, size, size))
     batch = torch.from_numpy(encode(boards)), torch.randint(size * size, (32, 2))
-    ours, theirs = (gradients(model.on(device), *batch) for device in (Device(), AS_ON_A_GPU))
+    ours, theirs = (gradients(model.on(device), *batch) for device in (Device(), TORCH_LAYERS))
     # Adding to every logit changes nothing, so this gradient is only rounding.
     del theirs["policy.bias"]
     for name, exact in theirs.items():
@@ -81,7 +86,7 @@ def test_slopes_too_small_for_a_byte_are_right_on_average():
 
 def test_added_blocks_and_channels_change_nothing_at_first():
     features = torch.from_numpy(encode(np.int8([[[0, 1, 0], [-1, 0, 0], [0, 0, 1]]])))
-    small, large = (read_weights(SHIPPED, *shape)[0].on(AS_ON_A_GPU) for shape in ((), (16, 64)))
+    small, large = (read_weights(SHIPPED, *shape)[0].on(TORCH_LAYERS) for shape in ((), (16, 64)))
     assert len(large.first) > len(small.first) and len(large.stem.bias) > len(small.stem.bias)
     for before, after in zip(small(features), large(features)):
         assert torch.allclose(before, after, atol=1e-4)
@@ -89,7 +94,7 @@ def test_added_blocks_and_channels_change_nothing_at_first():
 
 def test_it_learns_a_tiny_board_and_resumes_on_another_device(tmp_path):
     lines = []
-    for steps, device in ((100, Device()), (200, AS_ON_A_GPU)):
+    for steps, device in ((100, Device()), (200, TORCH_LAYERS)):
         settings = Settings(tmp_path, steps=steps, device=device, blocks=1, sizes=(3,), workers=0)
         run = Run(replace(settings, batch=64, rate=0.02, warm_up=300), lines.append)
         assert run.learner.steps == steps - 100 and run.learner.average.device == device
@@ -102,28 +107,28 @@ def test_it_learns_a_tiny_board_and_resumes_on_another_device(tmp_path):
 
 
 def test_self_play_for_a_gpu_goes_through_the_model_in_batches(tmp_path):
-    model, batches = Model(1, 16).on(AS_ON_A_GPU), []
+    model, batches = Model(1, 16).on(TORCH_LAYERS), []
     model.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0])))
-    _, positions = Settings(tmp_path, sizes=(3,), games=256).self_play([1]).play(model, 0, turns=2)
-    assert np.median(batches) >= 192 and len(positions)
+    _, positions = Settings(tmp_path, sizes=(3,), games=256).self_play(model, [1]).play(0)
+    assert set(batches) == {256} and len(positions)
 
 
 def test_a_step_leaves_nothing_behind_on_the_processor(monkeypatch):
     # The meta device holds no numbers, but like a GPU it refuses to mix with the processor.
-    adam = torch.optim.AdamW
-    monkeypatch.setattr(torch.optim, "AdamW", lambda *a, fused, **options: adam(*a, **options))
+    monkeypatch.setattr(torch.optim.AdamW, "step", lambda _: None)
     learner = Learner(Model(4, 16).on(Device("meta", own_kernels=False)))
     assert learner.step(3, np.zeros(4, position_type(3)), 0.01).is_meta
 
 
 def test_a_gpu_is_used_when_pytorch_sees_one(monkeypatch):
-    assert find_device("cpu") == Device() and find_device("cpu", torch_layers=True) == AS_ON_A_GPU
+    assert find_device("cpu") == Device() and find_device("cpu", torch_layers=True) == TORCH_LAYERS
     with pytest.raises(NoSuchDevice, match="cuda:99"):
         find_device("cuda:99")
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
     monkeypatch.setattr(torch, "zeros", lambda *_, device: torch.ones(1))
     assert find_device() == Device("cuda", own_kernels=False)
     assert find_device().games > find_device("cpu").games
+    assert [Settings(Path(), device=find_device(n)).worker_count for n in (None, "cpu")] == [0, 1]
 
 
 def test_the_rate_falls_evenly_to_the_final_rate(tmp_path):
@@ -153,7 +158,7 @@ def test_the_trainer_sees_the_same_planes_as_the_game(size):
     crowding = np.linspace(0, 0.9, 60)[:, None, None]
     stones = chance.choice(np.int8([-1, 1]), (60, size, size))
     boards = stones * (chance.random(stones.shape) < crowding)
-    assert np.array_equal(encode_square(boards), encode(boards))
+    assert np.array_equal(encode_flat(torch.from_numpy(boards).flatten(1)), encode(boards))
 
 
 def test_workers_batches_arrive_while_the_learner_is_busy():
