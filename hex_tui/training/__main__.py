@@ -51,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
         "--torch-layers",
         action="store_true",
         default=False,
-        help="on the processor, run the code for GPUs in place of our quicker kernels",
+        help="use plain PyTorch layers in place of our quicker kernels",
     )
     add(
         "--start-from",
@@ -64,14 +64,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--channels", type=_width, help="width of a new network; may widen --start-from (32)")
     add("--sizes", type=_size, nargs="+", help="board sizes; repeat one for a larger share")
     add("--simulations", type=_count, help="search for each self-play move (16)")
-    add("--games", type=_count, help="self-play games in a batch (24; on CUDA, 2048)")
+    add("--games", type=_count, help="self-play games in a batch (24; on a GPU, 256 or 2048)")
     add("--batch", type=_count, help="positions a step (128)")
     add("--reuse", type=float, help="most times a position is learnt from, on average (3)")
     add("--window", type=_count, help="most recent positions to learn from (400000)")
     add("--rate", type=float, help="learning rate (0.004)")
     add("--final-rate", type=float, help="let the rate fall evenly to this by the end")
     add("--warm-up", type=_count, help="positions to gather before the first step (2000)")
-    add("--workers", type=int, help="self-play processes beside the learner (1; on CUDA, 0)")
+    add(
+        "--workers",
+        type=int,
+        help="self-play processes beside the learner (1; with the cuda extra, 0)",
+    )
     return parser
 
 

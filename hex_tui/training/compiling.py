@@ -1,5 +1,6 @@
 """Numba's decorators with our settings, and loops that run on the processor or on a CUDA GPU."""
 
+import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -40,7 +41,7 @@ def for_each(task: Callable[..., None], count: int, first: Array, *others: Any) 
     # Threads of a block wait for each other's branches, so spread them over the whole GPU.
     threads = min(128, 1 + count // 1024)
     stream = cuda.external_stream(torch.cuda.current_stream().cuda_stream)
-    cuda_kernel(task)[-(-count // threads), threads, stream](count, arguments)
+    _cuda_kernel(task)[-(-count // threads), threads, stream](count, arguments)
 
 
 def _as_arrays(value: Any) -> Any:
@@ -66,8 +67,11 @@ def _loop(task: Callable[..., None]) -> Callable[..., None]:
 
 
 @cache
-def cuda_kernel(task: Callable[..., None]) -> Any:
+def _cuda_kernel(task: Callable[..., None]) -> Any:
     from numba import cuda
+
+    # A batch of games is too few threads to fill a GPU, and Numba would say so for each shape.
+    warnings.filterwarnings("ignore", "(?s).*Grid size")
 
     @cuda.jit
     def kernel(count: int, arguments: tuple[Any, ...]) -> None:

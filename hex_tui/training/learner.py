@@ -91,7 +91,7 @@ class Learner:
     @torch.no_grad()
     def _update(self, rate: Tensor, pull: Tensor) -> None:
         # Rates are tensors, as a recorded step would keep a number for ever.
-        self._adam.param_groups[0].update(lr=rate / 3, capturable=self.model.device.is_cuda)
+        self._adam.param_groups[0].update(lr=rate / 3, capturable=self.model.device.all_on_cuda)
         self._adam.step()
         gradients = torch.stack([k.grad for k in self._kernels if k.grad is not None])
         self._momentum.mul_(MOMENTUM).add_(gradients)

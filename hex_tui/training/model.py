@@ -54,10 +54,8 @@ def _squares(layers: Sequence[Dense], kind: torch.dtype) -> list[tuple[Tensor, T
     return list(zip(kernels, torch.stack([layer.bias for layer in layers]).to(kind)))
 
 
-def _layer(boards: Tensor, kernel: Tensor, bias: Tensor, shortcut: Tensor | None = None) -> Tensor:
+def _layer(boards: Tensor, kernel: Tensor, bias: Tensor, shortcut: Tensor | None) -> Tensor:
     """Convolve, add the shortcut, and apply ReLU. Boards have their channels second."""
-    if boards.is_cuda:
-        return FusedLayer.apply(boards, kernel, bias, shortcut)
     outputs = functional.conv2d(boards, kernel, bias, padding=1)
     return (outputs if shortcut is None else outputs + shortcut).relu()
 
@@ -131,15 +129,17 @@ class Model(nn.Module):
         if self.device.own_kernels:
             outputs, summaries = BytePass.apply(features, *self.stacked())
             return outputs[:, :, :2], self.outlook(summaries)
-        kind = self.device.arithmetic
+        # The weights and the value head stay 32-bit on any device.
+        kind = torch.bfloat16 if self.device.all_on_cuda else torch.float32
+        layer = FusedLayer.apply if self.device.all_on_cuda else _layer
         planes = functional.pad(features.to(kind), (0, -PLANES % LANES)).permute(0, 3, 1, 2)
-        trunk = _layer(planes, *_squares([self.stem], kind)[0])
+        trunk = layer(planes, *_squares([self.stem], kind)[0], None)
         blocks = zip(_squares(list(self.first), kind), _squares(list(self.second), kind))
         for block, (first, second) in enumerate(blocks):
             if block and block % POOL_EVERY == 0:
                 # Tell every cell about the whole board.
                 news = self.pool[block // POOL_EVERY - 1](_pooled(trunk.permute(0, 2, 3, 1)))
                 trunk = (trunk + news.to(kind)[:, :, None, None]).relu()
-            trunk = _layer(_layer(trunk, *first), *second, trunk)
+            trunk = layer(layer(trunk, *first, None), *second, trunk)
         cells = self.head(trunk.permute(0, 2, 3, 1)).relu()
         return self.policy(cells).flatten(1, 2).float(), self.outlook(_pooled(cells))

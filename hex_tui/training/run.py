@@ -61,7 +61,7 @@ class Settings:
     @property
     def worker_count(self) -> int:
         """On CUDA one process keeps the GPU busy, and more would only take turns."""
-        return int(not self.device.is_cuda) if self.workers is None else self.workers
+        return int(not self.device.all_on_cuda) if self.workers is None else self.workers
 
 
 def _replace_file(path: Path, write: Callable[[BinaryIO], None]) -> None:

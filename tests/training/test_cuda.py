@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
-pytest.importorskip("numba")
+pytest.importorskip("numba_cuda")
 
 from hex_tui.ai.features import encode
 from hex_tui.ai.network import SHIPPED, Network
@@ -18,7 +18,7 @@ from hex_tui.training.selfplay import Games
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
 
-PROCESSOR, GPU = Device(own_kernels=False), Device("cuda", own_kernels=False)
+PROCESSOR, GPU = Device(own_kernels=False), Device("cuda", own_kernels=False, all_on_cuda=True)
 
 
 def likes_the_first_cells(boards):

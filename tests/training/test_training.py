@@ -12,7 +12,7 @@ pytest.importorskip("numba")
 from hex_tui.ai.features import encode
 from hex_tui.ai.network import SHIPPED, Network
 from hex_tui.engine import MAX_SIZE, MIN_SIZE
-from hex_tui.training import layers
+from hex_tui.training import devices, layers
 from hex_tui.training.devices import Device, NoSuchDevice, find_device
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
@@ -126,8 +126,11 @@ def test_a_gpu_is_used_when_pytorch_sees_one(monkeypatch):
         find_device("cuda:99")
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
     monkeypatch.setattr(torch, "zeros", lambda *_, device: torch.ones(1))
-    assert find_device() == Device("cuda", own_kernels=False)
+    monkeypatch.setattr(devices, "find_spec", lambda _: None)
+    assert find_device() == Device("cuda", own_kernels=False) and ".[cuda]" in str(find_device())
     assert find_device().games > find_device("cpu").games
+    monkeypatch.setattr(devices, "find_spec", lambda _: "installed")
+    assert [find_device(torch_layers=flag).for_search for flag in (False, True)] == ["cuda", "cpu"]
     assert [Settings(Path(), device=find_device(n)).worker_count for n in (None, "cpu")] == [0, 1]
 
 
