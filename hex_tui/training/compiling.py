@@ -1,6 +1,5 @@
 """Numba's decorators with our settings, and loops that run on the processor or on a CUDA GPU."""
 
-import warnings
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -69,9 +68,6 @@ def _loop(task: Callable[..., None]) -> Callable[..., None]:
 @cache
 def _cuda_kernel(task: Callable[..., None]) -> Any:
     from numba import cuda
-
-    # A batch of games is too few threads to fill a GPU, and Numba would say so for each shape.
-    warnings.filterwarnings("ignore", "(?s).*Grid size")
 
     @cuda.jit
     def kernel(count: int, arguments: tuple[Any, ...]) -> None:

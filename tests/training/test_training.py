@@ -72,6 +72,23 @@ def test_our_layers_have_nearly_pytorchs_gradients(size):
         assert (ours[name] - exact).norm() < 0.35 * exact.norm(), name
 
 
+def test_fused_layers_have_nearly_pytorchs_gradients(monkeypatch):
+    # Stand-ins for cuDNN's forward calls. The backward pass is the real one.
+    def add_relu(inputs, kernel, shortcut, share, bias, *shape):
+        return (torch.conv2d(inputs, kernel, bias, *shape) + share * shortcut).relu()
+
+    monkeypatch.setattr(torch, "cudnn_convolution_add_relu", add_relu)
+    monkeypatch.setattr(torch, "cudnn_convolution_relu", lambda *a: torch.conv2d(*a).relu())
+    model, chance = read_weights(SHIPPED)[0], np.random.default_rng(1)
+    boards = chance.choice(np.int8([-1, 0, 0, 1]), (16, 5, 5))
+    batch = torch.from_numpy(encode(boards)), torch.from_numpy(chance.integers(25, size=(16, 2)))
+    fused = replace(TORCH_LAYERS, all_on_cuda=True)
+    ours, theirs = (gradients(model.on(device), *batch) for device in (fused, TORCH_LAYERS))
+    del theirs["policy.bias"]
+    for name, exact in theirs.items():
+        assert (ours[name] - exact).norm() < 0.25 * exact.norm(), name
+
+
 @needs_bytes
 def test_slopes_too_small_for_a_byte_are_right_on_average():
     size, channels, slope = 9, 48, 0.002
