@@ -60,7 +60,7 @@ class Settings:
 
     @property
     def worker_count(self) -> int:
-        """On CUDA one process keeps the GPU busy, and more would only take turns."""
+        """With the search on the GPU too, more processes would only take turns on it."""
         return int(not self.device.all_on_cuda) if self.workers is None else self.workers
 
 
