@@ -10,6 +10,12 @@ def transposed(cell: int, size: int) -> int:
 
 
 @portable
+def copy_board(source: Boards, target: Boards) -> None:
+    for cell in range(len(source)):
+        target[cell] = source[cell]
+
+
+@portable
 def change_sides(board: Boards, size: int) -> None:
     """Make it the other player's view."""
     for row in range(size):

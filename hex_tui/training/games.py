@@ -9,10 +9,18 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from hex_tui.training.boards import play_and_turn
+from hex_tui.training.boards import copy_board, play_and_turn
 from hex_tui.training.compiling import Array, portable
 from hex_tui.training.forest import ILLEGAL, Forest
-from hex_tui.training.gumbel import back_up, conclude, descend, open_root, show_root, take_root
+from hex_tui.training.gumbel import (
+    back_up,
+    conclude,
+    descend,
+    normalise,
+    open_root,
+    show_root,
+    take_root,
+)
 
 DECIDED = 0.92
 PLAYED_OUT = 0.12
@@ -112,8 +120,7 @@ def _branch(records: Records, forest: Forest, game: int) -> bool:
     """Set up an unusual move in the last game, and say whether that leaves a game to play."""
     board = forest.roots[game]
     turn = int(_lot(records, game) * (1 + records.lengths[game] // 3))
-    for cell in range(len(board)):
-        board[cell] = records.boards[game, turn, cell]
+    copy_board(records.boards[game, turn], board)
     move = _draw(records, game, board, records.policies[game, turn], BRANCH_TEMPERATURE)
     return not play_and_turn(board, move, forest.size, forest.groups[game])
 
@@ -174,8 +181,7 @@ def _play(records: Records, forest: Forest, game: int, move: int, value: float) 
     if _stones(board) > forest.size:
         # The games differ by now, and more luck would only blur what the opening was worth.
         move = _draw(records, game, board, records.policies[game, turn], 0.0)
-    for cell in range(len(board)):
-        records.boards[game, turn, cell] = board[cell]
+    copy_board(board, records.boards[game, turn])
     records.values[game, turn], records.lengths[game] = value, turn + 1
     won = play_and_turn(board, move, forest.size, forest.groups[game])
     if won or (not records.played_out[game] and _is_agreed(records.values[game], turn + 1)):
@@ -186,12 +192,9 @@ def _play(records: Records, forest: Forest, game: int, move: int, value: float) 
 @portable
 def _wants_search(records: Records, forest: Forest, game: int, policy: Array) -> bool:
     """Write the network's own policy, and draw lots on whether to improve it."""
-    total = 0.0
     for cell in range(len(policy)):
         policy[cell] = math.exp(max(-80.0, forest.root_logits[game, cell]))
-        total += policy[cell]
-    for cell in range(len(policy)):
-        policy[cell] /= total
+    total = normalise(policy)
     # The largest logit is 0, so the likeliest move has 1 / total of the policy.
     odds = SEARCHED_WHEN_IN_DOUBT + (SEARCHED_WHEN_SURE - SEARCHED_WHEN_IN_DOUBT) / total
     if abs(forest.values[game, 0]) > DECIDED:

@@ -10,7 +10,13 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from hex_tui.training.boards import change_sides, play_and_turn, transposed, turn_half_round
+from hex_tui.training.boards import (
+    change_sides,
+    copy_board,
+    play_and_turn,
+    transposed,
+    turn_half_round,
+)
 from hex_tui.training.compiling import Array, for_each, portable
 from hex_tui.training.forest import (
     EDGES,
@@ -33,9 +39,14 @@ def _is_turned(forest: Forest, game: int) -> bool:
 
 
 @portable
-def _copy_root(forest: Forest, game: int) -> None:
-    for cell in range(forest.size * forest.size):
-        forest.leaves[game, cell] = forest.roots[game, cell]
+def normalise(policy: Array) -> float:
+    """Make the shares add up to 1. Returns what they added up to before."""
+    total = 0.0
+    for cell in range(len(policy)):
+        total += policy[cell]
+    for cell in range(len(policy)):
+        policy[cell] /= total
+    return total
 
 
 @portable
@@ -49,7 +60,7 @@ def _clear(forest: Forest, game: int, node: int) -> None:
 @portable
 def show_root(forest: Forest, game: int) -> None:
     forest.newest[game] = 0
-    _copy_root(forest, game)
+    copy_board(forest.roots[game], forest.leaves[game])
     if _is_turned(forest, game):
         turn_half_round(forest.leaves[game])
 
@@ -116,7 +127,7 @@ def _most_neglected(forest: Forest, game: int, node: int) -> int:
 def descend(forest: Forest, game: int) -> None:
     """Add a node, and put its board among the leaves."""
     leaf, size, new = forest.leaves[game], forest.size, forest.newest[game] + 1
-    _copy_root(forest, game)
+    copy_board(forest.roots[game], leaf)
     node, edge, is_own = 0, _best_with_visits(forest, game, forest.schedule[new - 1]), True
     child = forest.children[game, node, edge]
     while child and not forest.lost[game, child]:
@@ -173,17 +184,14 @@ def conclude(forest: Forest, game: int, policy: Array) -> tuple[int, float]:
             share += policy[moves[edge]]
             flat_share += math.exp(logits[moves[edge]] / temperature)
             most = max(most, visits[edge])
-    gain = total = 0.0
+    gain = 0.0
     for edge in range(forest.widths[game, 0]):
         if visits[edge]:
             lead = edge_value(forest, game, 0, edge, untried) - untried
             raised = math.exp(logits[moves[edge]] / temperature + scale * lead)
             policy[moves[edge]] = raised * share / flat_share
             gain += policy[moves[edge]] * lead
-    for cell in range(len(policy)):
-        total += policy[cell]
-    for cell in range(len(policy)):
-        policy[cell] /= total
+    total = normalise(policy)
     return moves[_best_with_visits(forest, game, most)], untried + gain / total
 
 

@@ -72,8 +72,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--device", help="as for the trainer")
     flags = parser.parse_args()
-    torch.set_num_threads(1)
     device, pairs = find_device(flags.device), max(1, flags.games // 2)
+    device.prepare()
     models = [read_weights(path)[0].on(device) for path in (flags.challenger, flags.holder)]
     for size in flags.sizes:
         wins = duel(*models, size, pairs, flags.simulations, flags.seed)
