@@ -28,7 +28,7 @@ class Device:
         if self.all_on_cuda:
             return f"{self.name}, search included"
         layers = "our own kernels" if self.own_kernels else "PyTorch's layers"
-        advice = " (pip install '.[cuda]' is far quicker)" if self.name.startswith("cuda") else ""
+        advice = " ('.[cuda]' puts the search there too)" if self.name.startswith("cuda") else ""
         return f"{self.name} with {layers}{advice}"
 
     @property
