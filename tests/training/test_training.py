@@ -132,7 +132,16 @@ def test_self_play_for_a_gpu_goes_through_the_model_in_batches(tmp_path):
 
 def test_a_step_leaves_nothing_behind_on_the_processor(monkeypatch):
     # The meta device holds no numbers, but like a GPU it refuses to mix with the processor.
-    monkeypatch.setattr(torch.optim.AdamW, "step", lambda _: None)
+    class PlainAdam(torch.optim.AdamW):
+        # That device has no fused step, and the plain one cannot read a rate from its tensors.
+        def __init__(self, *arguments, fused, **options):
+            super().__init__(*arguments, **options)
+
+        def step(self):
+            self.param_groups[0]["lr"] = 0.01
+            super().step()
+
+    monkeypatch.setattr(torch.optim, "AdamW", PlainAdam)
     learner = Learner(Model(4, 16).on(Device("meta", own_kernels=False)))
     assert learner.step(3, np.zeros(4, position_type(3)), 0.01).is_meta
 
