@@ -9,7 +9,7 @@ import numpy as np
 from hex_tui.engine import Board
 
 # The factor on the log odds, by board size. Other sizes lie between these, or take the nearest.
-SLOPES = {11: 2.5, 13: 2.3, 19: 1.9}
+SLOPES = {11: 2.8, 13: 2.5, 19: 2.3}
 
 
 def slope_for(board: Board) -> float:
