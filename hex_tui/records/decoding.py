@@ -1,47 +1,107 @@
-"""Bytes as people save them, as text."""
+"""Bytes as text. Each game of an SGF collection may declare its own encoding, in `CA`."""
 
 import codecs
+import itertools
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-_OURS = re.compile(
-    rb"\(;FF\[4\]GM\[11\]CA\[UTF-8\]SZ\[[\d:]+\](?:AP\[hex-tui[^\]]*\])?HXFORMAT\[",
-)
-_DECLARED = re.compile(rb"CA\[([\w-]{3,20})\]", re.IGNORECASE)
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# The code pages that SGF's CA may name, each with the superset that Windows really writes.
-_CODE_PAGES = {
-    **dict.fromkeys(("shift_jis", "cp932"), "cp932"),
-    **dict.fromkeys(("gb2312", "gbk", "gb18030"), "gb18030"),
-    **dict.fromkeys(("euc_kr", "cp949"), "cp949"),
-    **dict.fromkeys(("iso8859-1", "cp1252"), "cp1252"),
-    **{name: name for name in ("big5", "euc_jp", "koi8-r", "koi8-u", "cp1250", "cp1251")},
-    **{name: name for name in ("cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258")},
-    **{f"iso8859-{part}": f"iso8859-{part}" for part in (*range(2, 11), *range(13, 17))},
-}
-# Each further candidate makes a guess from two short names worse.
-_LIKELY = ("cp1252", "cp1250", "cp1251", "cp932", "euc_jp", "gb18030", "big5", "cp949")
+import webencodings
+
+_TREE = re.compile(rb"\(\s*+;")
+# Only a root has these. Inside a comment that quotes one, the `]` would be escaped.
+_ROOT_PROPERTY = rb"\s*+(?:FF|GM|SZ|CA)\s*+\[[^\[\]\\]{0,40}+\]"
+_ANY_ROOT_PROPERTY = re.compile(rb"[;\]]" + _ROOT_PROPERTY, re.IGNORECASE)
+_PLAIN_ROOT = re.compile(rb"\(\s*+;" + _ROOT_PROPERTY * 2, re.IGNORECASE)
+_ESCAPED = re.compile(rb"(?<=[\x00-\x7f]\\)\]")
+_LABEL = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([\w .:-]{1,40}+)\]", re.IGNORECASE)
+# An encoding that changes any of this, as UTF-16 and UTF-7 do, cannot be that of a legible `CA`.
+_ASCII = b"(;C[\\u0041 +AGE- ~{ab~}])"
 
 
-def _declared(data: bytes) -> str | None:
-    found = _DECLARED.search(data, 0, 4000)
-    try:
-        return _CODE_PAGES.get(codecs.lookup(found[1].decode()).name) if found else None
-    except LookupError:
-        return None
+class Piece(NamedTuple):
+    """Neighbouring games in one encoding."""
+
+    data: bytes
+    encoding: str
+    is_guessed: bool = False
 
 
-def decode(data: bytes) -> str:
-    if _OURS.match(data):
-        return data.decode("utf-8", "replace")
+class Decoded:
+    """The text of some pieces, with one kind of line end."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        texts = [piece.data.decode(piece.encoding, "replace") for piece in pieces]
+        texts = [text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff") for text in texts]
+        self.pieces = pieces
+        self.text = "".join(texts).rstrip("\x1a\0")
+        self._ends = list(itertools.accumulate(map(len, texts)))
+
+    def notes(self, part: slice = slice(0, None)) -> list[str]:
+        """What may be wrong with the names and comments in that part of the text."""
+        text, piece = self.text[part], self.pieces[bisect_right(self._ends, part.start)]
+        if text.isascii():
+            return []
+        notes, name = [], piece.encoding.upper()
+        if piece.is_guessed and not name.startswith("UTF"):
+            notes.append(f"no known encoding is declared, so the text was read as {name}")
+        if "\ufffd" in text:
+            notes.append(f"bytes that are not valid {name} are shown as \ufffd")
+        return notes
+
+
+def decode(data: bytes) -> Decoded:
+    # A byte order mark comes from whatever saved the file last, so it outranks `CA`.
+    if data.startswith(codecs.BOM_UTF8):
+        return Decoded([Piece(data, "utf-8")])
+    games = (data[start:end] for start, end in itertools.pairwise([0, *_cuts(data), len(data)]))
+    runs = [(name, b"".join(run)) for name, run in itertools.groupby(games, _declared)]
+    undeclared = b"".join(run for name, run in runs if name is None)
+    guess = _guess(undeclared) if undeclared else "utf-8"
+    return Decoded([Piece(run, name or guess, name is None) for name, run in runs])
+
+
+def _guess(data: bytes) -> str:
     import chardet
 
-    # Two short names are too little to guess from, so a declared code page narrows the field.
-    declared = _declared(data)
-    guess = chardet.detect(
-        data,
-        include_encodings=[*_UNICODE, *([declared] if declared else _LIKELY)],
-        no_match_encoding=declared or "cp1252",
-        prefer_superset=True,
-        max_bytes=len(data) + 1,
-    )
-    return data.decode(guess["encoding"] or "utf-8", "replace")
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data) + 1)
+    return found["encoding"] or "utf-8"
+
+
+def _cuts(data: bytes) -> Iterator[int]:
+    """Where each game but the first starts.
+
+    Brackets cannot be matched yet: in Shift-JIS or GBK, `]` and `\\` may be half of a character.
+    """
+    starts = itertools.chain((tree.start() for tree in _TREE.finditer(data)), [len(data)])
+    previous, in_value, is_first = 0, False, True
+    for start, end in itertools.pairwise(starts):
+        opened, closed = data.rfind(b"[", previous, start), data.rfind(b"]", previous, start)
+        if opened != closed:
+            in_value = opened > closed or bool(_ESCAPED.match(data, closed))
+        previous = start
+        if _PLAIN_ROOT.match(data, start) or (
+            not in_value and _ANY_ROOT_PROPERTY.search(data, start, end)
+        ):
+            if not is_first:
+                yield start
+            is_first = False
+
+
+def _declared(game: bytes) -> str | None:
+    label = _LABEL.search(game)
+    return _encoding(label[1].decode().strip()) if label else None
+
+
+@lru_cache(maxsize=64)
+def _encoding(label: str) -> str | None:
+    """The web's labels name the supersets that Windows writes. Python's include `MacRoman`."""
+    try:
+        known = webencodings.lookup(label)
+        name = str(known.codec_info.name if known else codecs.lookup(label).name)
+        return name if _ASCII.decode(name, "replace") == _ASCII.decode() else None
+    except (LookupError, UnicodeError):
+        return None

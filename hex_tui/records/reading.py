@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from hex_tui.records import hexwiki, hexworld, htp_script, playhex
-from hex_tui.records.decoding import decode
+from hex_tui.records.decoding import Decoded, Piece, decode
 from hex_tui.records.errors import RecordError
 from hex_tui.records.move_text import read_move_lists
-from hex_tui.records.sgf_reader import read_sgf
+from hex_tui.records.sgf_reader import locate_games
 from hex_tui.records.tree import Record
 
 MOST_BYTES = 50_000_000
@@ -17,16 +17,22 @@ _SGF = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()]|\Z)|\A\s*+\(\s*+;|;\s*+
 _NAME_LINE = re.compile(r"^(?:red|blue|green):.*", re.MULTILINE)
 
 
-def as_text(data: bytes | str) -> str:
-    """Decoded, with one kind of line end. Raises `RecordError` if it is empty or too long."""
+def decoded(data: bytes | str) -> Decoded:
+    """Raises `RecordError` if the input is empty or too long."""
     if len(data) > MOST_BYTES:
         raise RecordError(f"the input is over the limit of {MOST_BYTES // 10**6} MB")
-    # An argument may hold lone surrogates, which could not be written out again.
-    text = data.encode("utf-8", "replace").decode() if isinstance(data, str) else decode(data)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
-    if not text.strip():
+    if isinstance(data, str):
+        # An argument may hold lone surrogates, which could not be written out again.
+        source = Decoded([Piece(data.encode("utf-8", "replace"), "utf-8")])
+    else:
+        source = decode(data)
+    if not source.text.strip():
         raise RecordError("the input is empty")
-    return text
+    return source
+
+
+def as_text(data: bytes | str) -> str:
+    return decoded(data).text
 
 
 def _telling(text: str) -> str:
@@ -46,11 +52,24 @@ def read_games(
     `size` is the board of a move list that does not give its own.
     """
     try:
-        text = as_text(data)
+        source = decoded(data)
     except RecordError as error:
         return iter([error])
-    if is_sgf(text):
-        return read_sgf(text)
+    if is_sgf(source.text):
+        return (_noted(game, source.notes(place)) for place, game in locate_games(source.text))
+    notes = source.notes()
+    return (_noted(game, notes) for game in _read_other_formats(source.text, size))
+
+
+def _noted(game: Record | RecordError, notes: list[str]) -> Record | RecordError:
+    if isinstance(game, Record):
+        game.notes += notes
+    return game
+
+
+def _read_other_formats(
+    text: str, size: int | tuple[int, int] | None
+) -> Iterator[Record | RecordError]:
     if playhex.is_archive(text):
         return playhex.read_archive(text)
     telling = _telling(text)

@@ -31,38 +31,33 @@ _CONCESSIONS = {"resign": Ending.RESIGNED, "forfeit": Ending.FORFEIT}
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon"}
 _GAME_INFORMATION = frozenset((*names.NAMES, "RE", "DT"))
 _OLD_HEXGUI = re.compile(r"HexGui:0\.[0-9](?![0-9])", re.IGNORECASE)
-_NOWHERE = slice(0, 0)
 _LINE_BREAK = re.compile(r"[\n\t\v\f]")
 
 
-def read_sgf(text: str) -> Iterator[Record | RecordError]:
-    """Each game, or what is wrong with it."""
-    return (game for _, game in locate_games(text))
-
-
 def locate_games(text: str) -> Iterator[tuple[slice, Record | RecordError]]:
-    """As `read_sgf`, with the part of the text that holds each game. An error's part is empty."""
+    """Each game, or what is wrong with it, after the part of the text that holds it."""
     places, at, rereading = Places(text), 0, 0
     while True:
         found = GAME_START.search(text, at)
-        if stray := _STRAY_MOVE.search(text, at, found.start() if found else len(text)):
-            yield _NOWHERE, places.error(stray.start(), "these moves stand outside any game")
+        start, end = found.start() if found else len(text), None
+        if stray := _STRAY_MOVE.search(text, at, start):
+            error = places.error(stray.start(), "these moves stand outside any game")
+            yield slice(stray.start(), start), error
         if found is None:
             return
-        start, end = found.start(), None
         try:
             root, end = parse_tree(text, start)
             yield slice(start, end), _Reader(root).record()
             at = end
         except SgfFault as fault:
-            yield _NOWHERE, places.error(fault.offset, fault)
             # A damaged game may have swallowed the start of the next.
             following = _ROOT.search(text, start + 1, len(text) if end is None else end)
             at = following.start() if following else end or len(text)
+            yield slice(start, at), places.error(fault.offset, fault)
             swallowed = end or (fault.offset if text.find("]", fault.offset) >= 0 else len(text))
             rereading += max(0, swallowed - at)
             if rereading > 2 * len(text) + 100_000:
-                yield _NOWHERE, places.error(at, "the rest is too damaged to read")
+                yield slice(at, len(text)), places.error(at, "the rest is too damaged to read")
                 return
 
 
