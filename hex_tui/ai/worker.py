@@ -6,11 +6,13 @@ import pickle
 import queue
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, BinaryIO
 
 from hex_tui.engine import HexError
+from hex_tui.standard_input import take_standard_input
 
 
 class _Inbox:
@@ -19,18 +21,23 @@ class _Inbox:
     def __init__(self) -> None:
         self.jobs: queue.SimpleQueue[tuple[int, str, dict[str, Any]]] = queue.SimpleQueue()
         self.wanted: int | None = None
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._listen, args=(take_standard_input(),), daemon=True).start()
 
-    def _listen(self) -> None:
+    def _listen(self, source: BinaryIO) -> None:
         try:
             while True:
-                number, method, arguments = pickle.load(sys.stdin.buffer)
+                number, method, arguments = pickle.load(source)
                 self.wanted = number if method else None
                 if method:
                     self.jobs.put((number, method, arguments))
-        finally:
+        except EOFError:
             # However the parent ended, even by kill -9, the pipe has closed.
             os._exit(0)
+        finally:
+            try:
+                traceback.print_exc()
+            finally:
+                os._exit(1)
 
 
 def _send(number: int, kind: str, payload: object) -> None:
@@ -49,6 +56,7 @@ def _run(job: Callable[..., object], inbox: _Inbox, number: int, arguments: dict
 
 
 def main() -> None:
+    # Before the slow imports, so that the parent never waits to write a long message.
     inbox = _Inbox()
     if sys.platform != "win32":
         with contextlib.suppress(OSError):

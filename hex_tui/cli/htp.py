@@ -1,45 +1,22 @@
 """`hex-tui htp`: be an engine."""
 
-import contextlib
-import io
 import os
-import queue
 import sys
-import threading
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Resigner
 from hex_tui.cli.arguments import Parser, count, level, seconds, whole_number
 from hex_tui.engine import Colour, GameState, Move
+from hex_tui.htp.inbox import Inbox
 from hex_tui.htp.server import Engine
-
-_LONGEST_LINE = 10_000
-
-
-def _listen(lines: queue.Queue[bytes]) -> None:
-    """An empty line of bytes marks the end."""
-    # A private reader: a daemon thread that blocks in sys.stdin aborts the interpreter's exit.
-    with contextlib.suppress(OSError):
-        source = io.BufferedReader(io.FileIO(os.dup(0)))
-        while line := source.readline(_LONGEST_LINE):
-            lines.put(line)
-            while line and not line.endswith(b"\n"):
-                line = source.readline(_LONGEST_LINE)
-    lines.put(b"")
+from hex_tui.standard_input import take_standard_input
 
 
 def _write(text: str) -> None:
     # As bytes, so that Windows adds no carriage returns.
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
-
-
-def _serve(engine: Engine) -> None:
-    lines = queue.Queue[bytes](maxsize=100)
-    threading.Thread(target=_listen, args=(lines,), daemon=True).start()
-    while not engine.finished and (line := lines.get()):
-        engine.respond(line.decode("utf-8-sig", "replace"), _write, lambda: not lines.empty())
 
 
 def run(arguments: list[str]) -> int:
@@ -65,6 +42,7 @@ def run(arguments: list[str]) -> int:
     from hex_tui.ai.searchers import Searchers, mover_of
     from hex_tui.htp.analyst import Analyst
 
+    inbox = Inbox(take_standard_input())
     searchers = Searchers(flags.seed, flags.threads, flags.memory)
     chooser = Chooser(searchers)
     # A controller may ask for the moves of both colours.
@@ -72,7 +50,7 @@ def run(arguments: list[str]) -> int:
     resigns = flags.resign and flags.level >= LOWEST_RESIGNING_LEVEL
 
     def choose(state: GameState, limit: float) -> Move:
-        decision = chooser.decide(state, flags.level, limit, prove_loss=resigns)
+        decision = chooser.decide(state, flags.level, limit, inbox.interrupted, prove_loss=resigns)
         return resigners[mover_of(state)].move_for(state, decision) if resigns else decision.move
 
     engine = Engine(
@@ -80,7 +58,8 @@ def run(arguments: list[str]) -> int:
         flags.seconds,
         flags.swap or flags.old_swap,
         flags.old_swap,
-        Analyst(Analyser(searchers), flags.seconds),
+        Analyst(Analyser(searchers), flags.seconds, inbox.interrupted),
     )
-    _serve(engine)
+    while not engine.finished and (line := inbox.next_line()) is not None:
+        engine.respond(line, _write, inbox.has_more)
     return 0

@@ -21,10 +21,10 @@ def _label(candidate: Candidate) -> str:
 
 
 class Analyst:
-    """Each reply is about the colour to move in `state`."""
+    """Each reply is about the colour to move in `state`. `interrupted` cuts it short."""
 
-    def __init__(self, analyser: Analyser, seconds: float) -> None:
-        self._analyser, self._seconds = analyser, seconds
+    def __init__(self, analyser: Analyser, seconds: float, interrupted: Stop = never) -> None:
+        self._analyser, self._seconds, self._interrupted = analyser, seconds, interrupted
 
     def candidates(self, state: GameState) -> str:
         return " ".join(f"{each.move} {_label(each)}" for each in self._analyse(state).candidates)
@@ -53,7 +53,8 @@ class Analyst:
     def winner(self, state: GameState) -> str:
         winner = state.winner
         if winner is None:
-            winner = self._analyser.analyse_stones(state, self._proof_seconds).proved
+            found = self._analyser.analyse_stones(state, self._proof_seconds, self._interrupted)
+            winner = found.proved
         if winner is None:
             raise self._unsolved()
         return "black" if winner is Colour.RED else "white"
@@ -102,14 +103,16 @@ class Analyst:
         return max(_PROOF_SECONDS, self._seconds)
 
     def _unsolved(self) -> HexError:
+        if self._interrupted():
+            return HexError("interrupted before it was solved")
         return HexError(f"not solved in {self._proof_seconds:g} s")
 
     def _analyse(self, state: GameState) -> Analysis:
         if state.outcome:
             raise GameOver("the game is over")
-        return self._analyser.analyse_stones(state, self._seconds)
+        return self._analyser.analyse_stones(state, self._seconds, self._interrupted)
 
     def _solve(self, state: GameState) -> Findings:
         if state.outcome:
             raise GameOver("the game is over")
-        return self._analyser.solve(state, self._proof_seconds)
+        return self._analyser.solve(state, self._proof_seconds, self._interrupted)

@@ -2,17 +2,16 @@
 
 import asyncio
 import contextlib
-import io
-import os
-import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from hex_tui.plain.commands import Commands
 from hex_tui.play.participant import Participant
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
+from hex_tui.standard_input import take_standard_input
 from hex_tui.text import sentence, to_ascii
 
 _LONGEST_LINE = 4096
@@ -22,11 +21,11 @@ def speaker(ascii_only: bool) -> Callable[[str], None]:
     return lambda text: print(to_ascii(text) if ascii_only else text, flush=True)
 
 
-def _read_lines(deliver: Callable[[str | None], object], wanted: threading.Semaphore) -> None:
-    # A private reader: a daemon thread that blocks in sys.stdin aborts the interpreter's exit.
+def _read_lines(
+    source: BinaryIO, deliver: Callable[[str | None], object], wanted: threading.Semaphore
+) -> None:
     with contextlib.suppress(OSError, RuntimeError):
         with contextlib.suppress(OSError):
-            source = io.BufferedReader(io.FileIO(os.dup(0)))
             while wanted.acquire() and (line := source.readline(_LONGEST_LINE)):
                 deliver(line.decode("utf-8-sig", "replace"))
         deliver(None)
@@ -45,8 +44,9 @@ async def play_by_lines(
     loop, wanted = asyncio.get_running_loop(), threading.Semaphore()
     lines = asyncio.Queue[str | None]()
     deliver = lambda line: loop.call_soon_threadsafe(lines.put_nowait, line)  # noqa: E731
-    threading.Thread(target=_read_lines, args=(deliver, wanted), daemon=True).start()
-    interactive = sys.stdin is not None and sys.stdin.isatty()
+    source = take_standard_input()
+    interactive = source.isatty()
+    threading.Thread(target=_read_lines, args=(source, deliver, wanted), daemon=True).start()
     with contextlib.closing(session):
         while True:
             line = await lines.get()

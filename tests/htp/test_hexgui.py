@@ -1,10 +1,14 @@
+import io
 import re
+import subprocess
 
 import pytest
 
 from hex_tui.engine import Colour
+from hex_tui.htp.inbox import Inbox
 from hex_tui.htp.server import Engine
-from tests.helpers import cells, run
+from tests.helpers import cells, eventually, run
+from tests.terminal import HEX_TUI
 
 
 class Gui:
@@ -72,3 +76,34 @@ def test_the_analysis_menu_and_the_stream():
     assert re.match(
         r"=7\ninfo move (\w\d) visits \d+ winrate \d{4,5} prior \d+ lcb \d+ order 0 pv \1", stream
     )
+
+
+def test_stop_ends_every_long_command_with_what_it_has():
+    answers = {
+        "genmove black": r"= [a-k]\d+",
+        "candidates": r"= [a-k]\d+ \d+%.*",
+        "best-line": r"= [a-k]\d+.*",
+        "verdict": r"= .*; best [a-k]\d+",
+        "winning-moves": r"\? interrupted.*",
+        "proofs": r"\? interrupted.*",
+        "dfpn-solve-state": r"\? interrupted.*",
+        "lz-analyze": r"=\ninfo move .*",
+    }
+    script = "".join(f"{command}\r\n# interrupt\r\n" for command in answers)
+    done = subprocess.run(
+        [*HEX_TUI, "htp", "--seconds", "3000"],
+        input=script.encode(),
+        capture_output=True,
+        timeout=60,
+    )
+    replies = done.stdout.decode().removesuffix("\n\n").split("\n\n")
+    for pattern, reply in zip(answers.values(), replies, strict=True):
+        assert re.fullmatch(pattern, reply, re.DOTALL)
+
+
+def test_stop_reaches_only_the_commands_sent_before_it():
+    inbox = Inbox(io.BytesIO(b"genmove b\n# interrupt\ngenmove w\n# a comment\n"))
+    assert inbox.next_line() == "genmove b"
+    eventually(inbox.interrupted)
+    assert [inbox.next_line(), inbox.next_line()] == ["# interrupt", "genmove w"]
+    assert not inbox.interrupted()

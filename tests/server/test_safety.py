@@ -11,7 +11,7 @@ from hex_tui.cli import serve as serve_command
 from hex_tui.engine import HexError
 from hex_tui.play.handle import SeatHandle
 from hex_tui.server import remote_screen
-from hex_tui.server.admission import Admission
+from hex_tui.server.admission import Admission, read_keys
 from tests.server.harness import ESCAPE, connect, new_key, serving, two_players, until, visit
 
 
@@ -32,6 +32,18 @@ async def test_keys_and_passwords_are_checked(home):
                 await connect(host.port, "eve", **options)
         await (await visit(host.port, "ann", key=key)).see("ann 1500?")
         await (await visit(host.port, "bob", password="sesame")).see("bob (guest)")
+
+
+async def test_a_key_is_refused_after_its_expiry_time(home, tmp_path):
+    expired, valid, listed = new_key(), new_key(), tmp_path / "friends.pub"
+    listed.write_bytes(
+        b'expiry-time="20200101" ' + expired.export_public_key()
+        + b'expiry-time="29990101" ' + valid.export_public_key()
+    )  # fmt: skip
+    async with serving(home, Admission(read_keys(str(listed)))) as host:
+        with pytest.raises(asyncssh.PermissionDenied):
+            await connect(host.port, "eve", key=expired)
+        await (await visit(host.port, "ann", key=valid)).see("ann 1500?")
 
 
 async def test_behind_a_password_a_key_makes_a_member_but_does_not_let_them_in(home):
