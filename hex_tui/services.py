@@ -55,7 +55,7 @@ class LocalServices:
     def pool(self) -> "Pool":
         from hex_tui.ai.pool import Pool
 
-        return Pool(threads=self._threads or os.cpu_count() or 1)
+        return Pool(threads=self._threads or os.cpu_count() or 1, log_folder=self.home)
 
     @cached_property
     def index(self) -> "GameIndex":
@@ -74,7 +74,7 @@ class LocalServices:
             return None
         from hex_tui.htp.client import OutsideEngine
 
-        return OutsideEngine(self._analyser)
+        return OutsideEngine(self._analyser, log_folder=self.home)
 
     def player(self, controller: str) -> Player:
         if level := level_of(controller):
@@ -85,7 +85,8 @@ class LocalServices:
 
         # The command comes from the user's own settings, and never from a game's file.
         try:
-            return OutsideEngine(split_command(str(self.settings.values.get("engine", ""))))
+            command = split_command(str(self.settings.values.get("engine", "")))
+            return OutsideEngine(command, log_folder=self.home)
         except BadEngineCommand as error:
             return _Absent(str(error))
 

@@ -8,9 +8,11 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from hex_tui.ai import ONE_THREAD
+from hex_tui.ai.last_words import LOG_NAME, LastWords
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS, TOP_LEVEL, time_for_move
 from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Decision, Resigner
@@ -22,24 +24,34 @@ from hex_tui.solver import Findings
 SILENCE_SECONDS = 60
 # A rival who takes longer than this may have left the room.
 PONDER_SECONDS = 60.0
+_EXIT_SECONDS = 5
 
 # Windows ignores start_new_session. There a hidden console keeps Ctrl+C from reaching a child.
 OWN_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
+class _Died(Exception):
+    """A worker ended by itself."""
+
+
 class _Worker:
-    def __init__(self, threads: int, megabytes: float) -> None:
+    def __init__(self, threads: int, megabytes: float, log: Path | None) -> None:
+        # -P and PYTHONPATH: import what the parent did, not what lies in the working folder.
+        # With faulthandler, a crash in native code leaves a traceback too.
+        python = [sys.executable, "-P", "-X", "faulthandler"]
         self.process = subprocess.Popen(
-            # -P and PYTHONPATH: import what the parent did, not what lies in the working folder.
-            [sys.executable, "-P", "-m", "hex_tui.ai.worker", str(threads), str(megabytes)],
+            [*python, "-m", "hex_tui.ai.worker", str(threads), str(megabytes)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env={**os.environ, **ONE_THREAD, "PYTHONPATH": _import_path()},
             start_new_session=True,
             creationflags=OWN_CONSOLE,
         )
-        self._number = 0
+        assert self.process.stderr
+        self._last_words, self._log = LastWords(self.process.stderr), log
+        self.logged_in: Path | None = None
+        self._number, self._closed = 0, False
         self._replies: asyncio.Queue[tuple[int, str, Any] | None] = asyncio.Queue()
         threading.Thread(
             target=self._listen, args=(asyncio.get_running_loop(),), daemon=True
@@ -51,6 +63,10 @@ class _Worker:
             with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
                 while True:
                     loop.call_soon_threadsafe(self._replies.put_nowait, pickle.load(pipe))
+            if self._log and not self._closed:
+                with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                    self._last_words.append_to(self._log, self.process.wait(_EXIT_SECONDS))
+                    self.logged_in = self._log
             loop.call_soon_threadsafe(self._replies.put_nowait, None)
 
     def _send(self, method: str | None, arguments: dict[str, Any]) -> None:
@@ -76,7 +92,7 @@ class _Worker:
                     reply = await self._replies.get()
                 if reply is None:
                     self.close()
-                    raise PlayerFailed("its worker process died")
+                    raise _Died
                 number, kind, payload = reply
                 if number == self._number and kind == "result":
                     return payload
@@ -92,6 +108,7 @@ class _Worker:
             raise
 
     def close(self) -> None:
+        self._closed = True
         self.process.kill()
         self.process.wait()
         with contextlib.suppress(OSError):
@@ -106,12 +123,18 @@ def _import_path() -> str:
 class Pool:
     """At most `size` workers, started when first needed. Cancelling a call stops its work.
 
-    Each worker's search may use `threads` cores, and hold `megabytes` of positions.
+    Each worker's search may use `threads` cores, and hold `megabytes` of positions. One that
+    dies leaves its traceback in a log in `log_folder`.
     """
 
     def __init__(
-        self, size: int = 2, threads: int = 1, megabytes: float = DEFAULT_MEGABYTES
+        self,
+        size: int = 2,
+        threads: int = 1,
+        megabytes: float = DEFAULT_MEGABYTES,
+        log_folder: Path | None = None,
     ) -> None:
+        self._log = log_folder / LOG_NAME if log_folder else None
         self.threads, self._megabytes = threads, megabytes
         self._room = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
@@ -125,7 +148,7 @@ class Pool:
     def _start(self) -> _Worker:
         self.workers = [worker for worker in self.workers if worker.process.poll() is None]
         try:
-            self.workers.append(_Worker(self.threads, self._megabytes))
+            self.workers.append(_Worker(self.threads, self._megabytes, self._log))
         except OSError as error:
             raise PlayerFailed(f"no worker process could start: {error.strerror}") from None
         return self.workers[-1]
@@ -137,9 +160,16 @@ class Pool:
             worker = self._idle.pop() if self._idle else self._start()
             try:
                 return await worker.ask(method, progress, **arguments)
+            except _Died:
+                log = worker.logged_in
+                where = f"; {self._name_of(log)} has the details" if log else ""
+                raise PlayerFailed(f"its worker process died{where}") from None
             finally:
                 if worker.process.poll() is None:
                     self._idle.append(worker)
+
+    def _name_of(self, log: Path) -> str:
+        return str(log)
 
     async def choose(self, state: GameState, level: int, seconds: float) -> Move:
         return (await self.decide(state, level, seconds)).move

@@ -27,6 +27,7 @@ from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
+from hex_tui.storage.files import data_folder
 
 _BASELINES = {"random": baselines.random_move, "path": baselines.path_move}
 
@@ -62,7 +63,9 @@ def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Ent
     if not VARIANTS[flags.variant].is_classic:
         raise UsageError(f"an outside engine cannot play the {flags.variant} variant")
     command = split_command(text)
-    return Entrant(Path(command[0]).name, OutsideEngine(command, flags.engine_timeout))
+    return Entrant(
+        Path(command[0]).name, OutsideEngine(command, flags.engine_timeout, data_folder())
+    )
 
 
 def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Random) -> list[Cell]:

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -24,8 +25,8 @@ _NICENESS = 10
 class SharedPool(Pool):
     """Its own calls are for live games. They take a worker from an analysis, which starts again."""
 
-    def __init__(self, limits: Limits, rations: Rations) -> None:
-        super().__init__(limits.computers)
+    def __init__(self, limits: Limits, rations: Rations, log_folder: Path) -> None:
+        super().__init__(limits.computers, log_folder=log_folder)
         self._limits, self._rations = limits, rations
         self._live = 0
         self._analyses: list[asyncio.Task[Any]] = []
@@ -43,6 +44,10 @@ class SharedPool(Pool):
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, worker.process.pid, _NICENESS)
         return worker
+
+    def _name_of(self, log: Path) -> str:
+        # Guests read this, and the host's folders are not their business.
+        return f"the host's {log.name}"
 
     @property
     def _spare(self) -> int:

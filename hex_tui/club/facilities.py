@@ -22,7 +22,7 @@ class Facilities:
         self.members = Members(self.database)
         self.results = Results(self.database, self.members)
         self.rations = Rations(limits, self.now)
-        self.pool = SharedPool(limits, self.rations)
+        self.pool = SharedPool(limits, self.rations, folder)
         # Everyone with a screen open, in the order that they came.
         self.here: list[Guest] = []
         # Sent when what the lobby lists has changed, which a move in a game does not do.

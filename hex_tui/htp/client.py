@@ -5,13 +5,14 @@ import contextlib
 import math
 from collections.abc import AsyncIterator, Callable
 from itertools import zip_longest
+from pathlib import Path
 
 from hex_tui.ai.levels import DEFAULT_SECONDS, TOP_LEVEL, time_for_move
 from hex_tui.ai.pool import Pool
 from hex_tui.ai.reports import Analysis, is_opening
 from hex_tui.engine import SWAP, Board, Cell, Colour, Concede, GameState, HexError, Move
 from hex_tui.htp.coordinates import Coordinates
-from hex_tui.htp.info_lines import SCALES, read_info
+from hex_tui.htp.info_lines import SCALES, Perspective, read_info
 from hex_tui.htp.process import BadEngineCommand, EngineProcess, Refusal, split_command
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.text import clean_name
@@ -30,6 +31,7 @@ class _Session:
         self.process = EngineProcess(command)
         # The position on its board, when that is certain.
         self.known: GameState | None = None
+        self.perspective = Perspective()
         self._name: str | None = None
         self._doubled: bool | None = None
         self._has_swap: bool | None = None
@@ -103,16 +105,18 @@ class _Session:
 
 
 class OutsideEngine:
-    """A player and an analyser. The protocol cannot interrupt the search for a move, so cancelling
-    that ends the process, and the next call starts another.
+    """A player and an analyser. Not every engine can interrupt its search for a move, so
+    cancelling that ends the process, and the next call starts another.
     """
 
-    def __init__(self, command: list[str], patience: float = DEFAULT_PATIENCE) -> None:
+    def __init__(
+        self, command: list[str], patience: float = DEFAULT_PATIENCE, log_folder: Path | None = None
+    ) -> None:
         self._command, self._patience = command, patience
         self._session: _Session | None = None
         self._one_at_a_time = asyncio.Lock()
         # Our own computer, for what the engine cannot decide. It starts when first asked.
-        self._deputy = Pool(1)
+        self._deputy = Pool(1, log_folder=log_folder)
 
     async def name(self) -> str:
         """What the engine calls itself; empty if it will not say."""
@@ -149,7 +153,7 @@ class OutsideEngine:
             async with self._stream(session.process, state) as (scale, line):
                 while True:
                     if line:
-                        latest = read_info(line, scale, state, coordinates)
+                        latest = read_info(line, scale, state, coordinates, session.perspective)
                         patience.reschedule(loop.time() + self._patience)
                         if loop.time() >= deadline:
                             break

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from hex_tui.ai.reports import Analysis, Candidate, is_opening
-from hex_tui.engine import SWAP, Cell, GameState, HexError
+from hex_tui.engine import SWAP, Cell, Colour, GameState, HexError
 from hex_tui.htp.coordinates import Coordinates
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.text import printable
@@ -33,15 +33,38 @@ def _variation(state: GameState, names: list[str], coordinates: Coordinates) -> 
     return tuple(cells)
 
 
-def _stones(line: str, scale: int, state: GameState, coordinates: Coordinates) -> Analysis:
-    before, *entries = re.split(r"\binfo\b", line)
-    if before.strip() or not entries:
+class Perspective:
+    """Whose winrates an engine reports. KataHex's `reportAnalysisWinratesAs` may fix the side, and
+    no command tells. But `lcb` errs against the mover, so it lies above a winrate of the rival's.
+    """
+
+    def __init__(self) -> None:
+        self._is_the_rivals = dict.fromkeys(Colour, False)
+
+    def is_the_rivals(self, mover: Colour, entries: list[list[str]]) -> bool:
+        bounded = (words for words in entries if "lcb" in words)
+        gap = sum(float(_field(each, "lcb")) - float(_field(each, "winrate")) for each in bounded)
+        # In a decided position the gap may round to nothing, and earlier reports must tell.
+        if gap:
+            self._is_the_rivals[mover] = gap > 0
+        return self._is_the_rivals[mover]
+
+
+def _stones(
+    line: str, scale: int, state: GameState, coordinates: Coordinates, perspective: Perspective
+) -> Analysis:
+    assert state.to_move is not None
+    before, *entries = map(str.split, re.split(r"\binfo\b", line))
+    if before or not entries:
         raise ValueError(line)
+    is_for_the_rival = perspective.is_the_rivals(state.to_move, entries)
     found: list[tuple[float, float, float, Candidate | None]] = []
-    for index, words in enumerate(map(str.split, entries)):
+    for index, words in enumerate(entries):
         chance, name = float(_field(words, "winrate")) / scale, _field(words, "move")
         if not 0 <= chance <= 1:
             raise ValueError(line)
+        if is_for_the_rival:
+            chance = 1 - chance
         candidate = None
         if name.lower() != "pass":
             state.play(cell := coordinates.cell(name))
@@ -54,7 +77,6 @@ def _stones(line: str, scale: int, state: GameState, coordinates: Coordinates) -
     found.sort(key=lambda entry: entry[0])
     stones = [(visits, candidate) for _, visits, _, candidate in found if candidate]
     shown = [each for visits, each in stones if visits >= _LEAST_SHARE * stones[0][0]]
-    assert state.to_move is not None
     return Analysis(state.to_move, shown[0].chance if shown else found[0][2], tuple(shown))
 
 
@@ -73,10 +95,12 @@ def _under_swap_rule(analysis: Analysis, state: GameState) -> Analysis:
     return replace(analysis, chance=best[0].chance, candidates=best)
 
 
-def read_info(line: str, scale: int, state: GameState, coordinates: Coordinates) -> Analysis:
+def read_info(
+    line: str, scale: int, state: GameState, coordinates: Coordinates, perspective: Perspective
+) -> Analysis:
     """Raises `PlayerFailed`."""
     try:
-        return _under_swap_rule(_stones(line, scale, state, coordinates), state)
+        return _under_swap_rule(_stones(line, scale, state, coordinates, perspective), state)
     except HexError as error:
         raise PlayerFailed(f"the engine's analysis has an illegal move: {error}") from None
     except (ValueError, IndexError):

@@ -1,12 +1,17 @@
 import asyncio
+import signal
+import sys
 
 import pytest
 
 from hex_tui.ai.pool import ComputerPlayer, Pool
 from hex_tui.ai.resigning import Decision, Resigner
+from hex_tui.club.facilities import Facilities
+from hex_tui.club.limits import Limits
 from hex_tui.engine import Cell, Colour, Concede, new_game
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.records.tree import Node
+from hex_tui.services import LocalServices
 from tests.helpers import cells, played, random_game
 
 
@@ -65,3 +70,52 @@ async def test_only_the_top_level_with_a_spare_core_ponders(threads, level, pond
             assert await pool.choose(after, 1, 1) in after.legal_moves()
     finally:
         pool.close()
+
+
+async def crash(pool):
+    """What the player is told when a job raises."""
+    try:
+        with pytest.raises(PlayerFailed) as failure:
+            await pool.choose(new_game(3), level=99, seconds=1)
+    finally:
+        pool.close()
+    return str(failure.value)
+
+
+async def test_a_dead_worker_leaves_its_traceback_in_the_log_that_is_named(home):
+    log = home / "worker.log"
+    assert str(log) in await crash(LocalServices(home).pool)
+    assert "Traceback" in log.read_text() and "KeyError: 99" in log.read_text()
+
+
+async def test_a_guest_is_not_shown_the_hosts_folders(home):
+    facilities = Facilities(home, Limits())
+    told = await crash(facilities.pool)
+    facilities.database.close()
+    assert told == "its worker process died; the host's worker.log has the details"
+    assert "KeyError: 99" in (home / "worker.log").read_text()
+
+
+async def test_a_log_that_cannot_be_written_is_not_named(home):
+    (home / "worker.log").mkdir(parents=True)
+    assert await crash(Pool(log_folder=home)) == "its worker process died"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+async def test_a_crash_in_native_code_is_logged_and_a_healthy_worker_is_not(home):
+    pool, log = Pool(log_folder=home), home / "worker.log"
+    await pool.choose(new_game(3), 1, 1)
+    pool.close()
+    await pool.choose(new_game(3), 1, 1)
+    assert not log.exists()
+    pool.workers[0].process.send_signal(signal.SIGABRT)
+    await crash(pool)
+    assert "Fatal Python error" in log.read_text() and "worker.py" in log.read_text()
+
+
+async def test_a_job_that_the_worker_cannot_read_is_logged(home):
+    pool = Pool(log_folder=home)
+    pool.warm_up()
+    pool.workers[0].process.stdin.write(b"\xff")
+    await crash(pool)
+    assert "UnpicklingError" in (home / "worker.log").read_text()

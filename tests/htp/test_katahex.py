@@ -183,3 +183,32 @@ async def test_we_can_stream_our_own_analysis():
         assert await engine.choose(Turn(Node(position("c3", 5, swap=True)))) == SWAP
     finally:
         engine.close()
+
+
+@pytest.mark.parametrize("setting", ["BLACK", "WHITE", "SIDETOMOVE"])
+@pytest.mark.parametrize(("moves", "mover"), [("f6 g7", "BLACK"), ("f6", "WHITE")])
+@pytest.mark.parametrize(("command", "scale"), [("kata-analyze", 1), ("lz-analyze", 10_000)])
+async def test_analysis_is_right_whichever_side_winrates_are_reported_as(
+    kata, setting, moves, mover, command, scale
+):
+    def shown(share):
+        return scale * (share if setting in (mover, "SIDETOMOVE") else 1 - share)
+
+    # The bound of a well-searched move may round to its winrate. Another's may pass 0 or 1.
+    line = " ".join(
+        f"info move {move} visits 50 winrate {shown(chance)} lcb {shown(bound)} pv {move}"
+        for move, chance, bound in [("e7", 0.75, 0.75), ("a1", 0.25, -0.5)]
+    )
+    found = await kata(command=command, info=[line]).analyse(position(moves), 0)
+    assert found.chance == 0.75
+    assert [(str(c.move), c.chance) for c in found.candidates] == [("e7", 0.75), ("a1", 0.25)]
+
+
+async def test_the_side_is_remembered_when_a_lost_position_leaves_no_doubt(kata):
+    lines = ["info move e7 winrate 0.75 lcb 0.875", "info move e7 winrate 1 lcb 1"]
+    reports = asyncio.Queue()
+    task = asyncio.create_task(
+        kata(info=lines).analyse(position("f6"), math.inf, reports.put_nowait)
+    )
+    assert [(await reports.get()).chance for _ in lines] == [0.25, 0]
+    task.cancel()
