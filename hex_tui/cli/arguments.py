@@ -5,9 +5,9 @@ import math
 import sys
 from typing import NoReturn
 
-from hex_tui.engine import HexError
+from hex_tui.engine import HexError, InvalidRules, new_game
 from hex_tui.play.flags import whole_number as whole_number
-from hex_tui.play.options import LEVELS
+from hex_tui.play.options import LEVELS, parse_size
 from hex_tui.text import printable, sentence
 
 COMMANDS = {
@@ -59,6 +59,18 @@ def level(text: str) -> int:
     if (number := whole_number(text)) not in LEVELS:
         raise argparse.ArgumentTypeError(f"levels run from 1 to {LEVELS[-1]}, not {number}")
     return number
+
+
+def board_size(text: str) -> tuple[int, int]:
+    try:
+        new_game(size := parse_size(text))
+    except InvalidRules as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return size
+
+
+def add_size(parser: Parser, meaning: str) -> None:
+    parser.add_argument("--size", type=board_size, metavar="N", help=f"{meaning}, as 13 or 9x7")
 
 
 def seconds(text: str) -> float:

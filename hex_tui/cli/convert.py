@@ -10,7 +10,7 @@ from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.summary import write_json
 from hex_tui.records.svg import write_svg
 from hex_tui.records.swap_forms import with_swap_form
-from hex_tui.records.tree import Record
+from hex_tui.records.tree import Record, Special
 
 _PICTURES = ("svg", "hexwiki")
 
@@ -25,21 +25,28 @@ def _parser() -> Parser:
     return parser
 
 
+def _turns_board(record: Record) -> bool:
+    board = record.root.state.board
+    actions = (node.action for node in record.root.walk())
+    return board.columns != board.rows and Special.SWAP_PIECES in actions
+
+
 def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
     if flags.numbers and flags.to not in _PICTURES:
         raise UsageError("--numbers needs --to svg or --to hexwiki")
     losses: dict[str, None] = {}
-    games = 0
+    games, has_turned_board = 0, False
 
     def convert(record: Record) -> None:
-        nonlocal games
+        nonlocal games, has_turned_board
         games += 1
         if flags.swap:
             record = with_swap_form(record, flags.swap == "pieces")
         match flags.to:
             case "sgf":
                 print_sgf(write_sgf(record))
+                has_turned_board = has_turned_board or _turns_board(record)
             case "json":
                 print(write_json(record))
             case "hexwiki":
@@ -60,4 +67,6 @@ def run(arguments: list[str]) -> int:
     status = for_each_game(flags, convert)
     if losses:
         complain(f"note: {flags.to} cannot hold {', '.join(losses)}; sgf keeps everything")
+    if has_turned_board:
+        complain("note: HexGui reads swap-pieces on a rectangle as another game; use --swap sides")
     return status

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hex_tui.cli.arguments import Parser, complain
+from hex_tui.cli.arguments import Parser, add_size, complain
 from hex_tui.cli.game_tables import print_games, print_moves
 from hex_tui.cli.progress import ProgressBar
 from hex_tui.engine import GameState, HexError, new_game
-from hex_tui.play.options import parse_size
-from hex_tui.records.errors import RecordError
+from hex_tui.records.errors import NoGame, RecordError
 from hex_tui.records.reading import read_games
 from hex_tui.records.tree import Record
+from hex_tui.storage.archives import COLLECTED
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.index import GameIndex, Query
 from hex_tui.storage.index.folder import record_files
@@ -39,13 +39,13 @@ def _parser(action: str) -> Parser:
     parser = Parser(f"games {action}", sentence(_ACTIONS[action]))
     add = parser.add_argument
     if action == "add":
-        add("source", nargs="+", metavar="SOURCE", help="a file, a folder, a link, moves, or -")
+        add("source", nargs="+", metavar="SOURCE", help="a file, folder, zip, link, moves, or -")
     elif action == "list":
-        add("--player", metavar="NAME", help="a whole name, in any letter case")
+        add("--player", metavar="NAME", help="a whole name, in any case, with or without accents")
     else:
         add("moves", nargs="*", metavar="MOVES", help="moves, a link or a file")
     size_help = "only games on this board" if action == "list" else "the board of a move list"
-    add("--size", metavar="N", help=f"{size_help}; or 9x7")
+    add_size(parser, size_help)
     if action != "add":
         add("--to", choices=("text", "json"), default="text")
     return parser
@@ -61,22 +61,23 @@ def _sources(words: Sequence[str]) -> list[str]:
     are_separate = all(len(word.split()) > 1 for word in words) or any(map(os.path.isdir, words))
     sources = []
     for source in words if are_separate else split_sources(words):
-        names = sorted(record_files(Path(source))) if os.path.isdir(source) else []
+        names = sorted(record_files(Path(source), COLLECTED)) if os.path.isdir(source) else []
         sources += [os.path.join(source, name) for name in names] or [source]
     return sources
 
 
-def _read(source: str, size: _Size) -> Iterator[tuple[Record | RecordError, float]]:
-    """Each game, with a guess at the share of the source that has been read."""
-    try:
-        name, data = source_contents(source)
-    except RecordError as error:
-        yield error, 1.0
-        return
-    expected = sum(1 for _ in _ONCE_A_GAME.finditer(data)) if isinstance(data, bytes) else 1
-    for number, game in enumerate(read_games(data, size), 1):
-        named = RecordError(f"{name}: {game}") if isinstance(game, RecordError) else game
-        yield named, number / max(number, expected)
+def _read(source: str, size: _Size) -> Iterator[tuple[str, Record | RecordError, float]]:
+    """Each game, with its file's name and a guess at the share of the source that has been read."""
+    files = list(source_contents(source))
+    for done, file in enumerate(files):
+        if isinstance(file, RecordError):
+            yield source, file, (done + 1) / len(files)
+            continue
+        name, data = file
+        expected = sum(1 for _ in _ONCE_A_GAME.finditer(data)) if isinstance(data, bytes) else 1
+        for number, game in enumerate(read_games(data, size), 1):
+            named = type(game)(f"{name}: {game}") if isinstance(game, RecordError) else game
+            yield name, named, (done + number / max(number, expected)) / len(files)
 
 
 def _add(index: GameIndex, flags: argparse.Namespace) -> int:
@@ -85,17 +86,20 @@ def _add(index: GameIndex, flags: argparse.Namespace) -> int:
     def good_games(bar: ProgressBar) -> Iterator[Record]:
         nonlocal bad
         for done, source in enumerate(sources):
-            for game, share in _read(source, flags.size):
+            for name, game, share in _read(source, flags.size):
                 bar.show((done + share) / len(sources))
                 if isinstance(game, RecordError):
-                    bad += 1
+                    # Such as the README.txt of a folder or a zip file.
+                    is_prose = isinstance(game, NoGame) and name.lower().endswith(".txt")
+                    is_skipped = is_prose and name not in flags.source
+                    bad += not is_skipped
                     bar.clear()
-                    complain(game)
+                    complain(f"note: {name} holds no game" if is_skipped else game)
                     continue
                 for note in sorted(set(game.notes) - noted):
                     noted.add(note)
                     bar.clear()
-                    complain(f"note: {note}")
+                    complain(f"note: {note}" if flags.source == [name] else f"note: {name}: {note}")
                 yield game
 
     _refresh(index)
@@ -163,7 +167,5 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("action", nargs="?", choices=list(_ACTIONS), default="list")
     action = parser.parse_args(arguments[:1]).action
     flags = _parser(action).parse_args(arguments[1:])
-    flags.size = None if flags.size is None else parse_size(flags.size)
-    new_game(flags.size)
     index = GameIndex(Library(data_folder()).folder)
     return {"add": _add, "list": _list, "next": _next}[action](index, flags)

@@ -5,8 +5,8 @@ import io
 import sys
 from collections.abc import Callable
 
-from hex_tui.cli.arguments import Parser, complain, whole_number
-from hex_tui.engine import HexError, new_game
+from hex_tui.cli.arguments import Parser, add_size, complain
+from hex_tui.engine import HexError
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.storage.sources import read_source
@@ -15,12 +15,11 @@ from hex_tui.text import printable
 
 def add_source(parser: Parser) -> None:
     parser.add_argument("source", nargs="+", metavar="SOURCE", help="a file, a link, moves, or -")
-    parser.add_argument("--size", type=whole_number, metavar="N", help="the board of a move list")
+    add_size(parser, "the board of a move list")
 
 
 def for_each_game(flags: argparse.Namespace, handle: Callable[[Record], None]) -> int:
     """A bad game is reported and the rest still handled. Returns the exit status."""
-    new_game(flags.size)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Our SGF declares UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

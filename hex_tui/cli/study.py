@@ -5,9 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from hex_tui.cli import screen
-from hex_tui.cli.arguments import Parser, complain, count, engine_command
+from hex_tui.cli.arguments import Parser, add_size, complain, count, engine_command
 from hex_tui.engine import new_game
-from hex_tui.play.options import parse_size
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
@@ -19,7 +18,7 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     parser, how_many = Parser(command), "*" if command == "study" else "+"
     add = parser.add_argument
     add("source", nargs=how_many, metavar="SOURCE", help="a file, a link, moves, or -")
-    add("--size", metavar="N", help="an empty board, or that of a move list; or 9x7")
+    add_size(parser, "an empty board, or that of a move list")
     add("--engine", metavar="'COMMAND ARGS'", help="analyse by kata-analyze or lz-analyze")
     add("--threads", type=count, metavar="N", help="cores to think on (default: all)")
     screen.add_ascii_flag(parser)
@@ -27,7 +26,7 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
 
 
 def study(flags: argparse.Namespace, shows_best: bool) -> int:
-    size = None if flags.size is None else parse_size(flags.size)
+    size = flags.size
     empty = Record.starting_at(new_game(size))
     engine = None if flags.engine is None else engine_command(flags.engine)
     games = first_games(read_source(flags.source, size) if flags.source else iter([empty]))

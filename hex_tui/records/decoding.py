@@ -48,7 +48,7 @@ class Decoded:
         if piece.is_guessed and not name.startswith("UTF"):
             notes.append(f"no known encoding is declared, so the text was read as {name}")
         if "\ufffd" in text:
-            notes.append(f"bytes that are not valid {name} are shown as \ufffd")
+            notes.append("bytes that do not fit the encoding are shown as \ufffd")
         return notes
 
 

@@ -7,6 +7,10 @@ class RecordError(HexError):
     """Input that holds no readable game. The message gives the place and the cause."""
 
 
+class NoGame(RecordError):
+    """Text with no sign of a game in it."""
+
+
 class Inexpressible(HexError):
     """A game that the wanted format cannot hold."""
 

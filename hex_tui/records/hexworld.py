@@ -9,7 +9,7 @@ from hex_tui.records.errors import Inexpressible, Places, RecordError
 from hex_tui.records.lines import single_line
 from hex_tui.records.sgf_grammar import MOST_NODES
 from hex_tui.records.swaps import reading_note
-from hex_tui.records.tree import Action, Record, Special
+from hex_tui.records.tree import Action, Node, Record, Special
 
 SITES = ("hexworld.org", "playhex.org", "trmph.com")
 
@@ -19,12 +19,13 @@ _BOARD = r"[0-9]{1,9}(?:x[0-9]{1,9})?"
 _STARTS = (
     rf"{_ADDRESS}/?(?:index\.html)?(?:\?[\w=&.%-]{{0,200}}(?=#))?(?:#|%23|(?!\S))",
     # With no address, the text must not pass for a heading, "#3, Ann v Bo", or a list, "2,f6".
-    rf"(?<![\w/])#(?={_BOARD}{_FLAG}*+(?:,|%2c)(?:[a-z][0-9]|[:,%]))",
+    rf"(?<![\w/])#(?={_BOARD}{_FLAG}*+(?:,|%2c)(?:\(?[a-z][0-9]|[:,%]))",
     rf"^[ \t]*+#(?={_BOARD}(?:{_FLAG}++,?|,)[ \t]*+$)",
     r"\A\s*+#(?=[0-9]\w*+(?:,\S*+)?\s*+\Z)",
+    rf"^[ \t]*+(?={_BOARD},(?:[a-z][0-9]++)?\((?:[a-z][0-9]|:))",
     rf"^[ \t]*+(?={_BOARD}(?:{_FLAG}++,|,(?:[a-z][0-9]++)?(?::[sprf])|,(?:[a-z][0-9]++){{2}}))",
 )
-_FRAGMENT = r"((?:(?!https?:)[^\s<>\"')\]|#])*+)"
+_FRAGMENT = r"((?:(?!https?:)[^\s<>\"'\]|#])*+)"
 _LINK = re.compile(rf"(?:{'|'.join(_STARTS)}){_FRAGMENT}", re.IGNORECASE | re.MULTILINE)
 # Among links, a line such as "9,e5" is one too.
 _SHORT_START = rf"^[ \t]*+(?={_BOARD},(?:[a-z][0-9]\S*+)?[ \t]*+$)"
@@ -33,6 +34,7 @@ _ANY_LINK = re.compile(rf"(?:{'|'.join(_STARTS)}|{_SHORT_START}){_FRAGMENT}", _L
 _LOOSE_MOVES = re.compile(r"\s++[a-z]?[0-9]{1,2} ?[a-z][0-9]{1,2}(?![0-9]*+,)")
 _SIZE = re.compile(rf"([0-9]{{1,9}})(?:x([0-9]{{1,9}}))?{_FLAG}*+", re.IGNORECASE)
 _MOVE = re.compile(r"[a-z][0-9]+|:[sp]|:[rf][bw]|swap", re.IGNORECASE)
+_BRACKET = re.compile(r"[()]")
 _SPECIALS: dict[str, Action] = {
     ":s": Special.SWAP_PIECES,
     ":S": SWAP,
@@ -50,16 +52,28 @@ def has_link(text: str) -> bool:
 
 
 def read_links(text: str) -> Iterator[Record | RecordError]:
-    places = Places(text)
-    for link in _ANY_LINK.finditer(text):
+    places, end = Places(text), 0
+    while link := _ANY_LINK.search(text, end):
+        fragment = _balanced(link[1])
+        end = max(link.start(1) + len(fragment), link.start() + 1)
         try:
-            record = _read_fragment(unquote(link[1]).rstrip(".;!?*`"))
+            record = _read_fragment(unquote(fragment).rstrip(".;!?*`"))
         except HexError as error:
             yield places.error(link.start(1), error)
             continue
-        if _LOOSE_MOVES.match(text, link.end()):
+        if _LOOSE_MOVES.match(text, end):
             record.notes.append("moves after a space or a line break are not part of a link")
         yield record
+
+
+def _balanced(fragment: str) -> str:
+    """A bracket that the link did not open belongs to the text around it, as in Markdown."""
+    depth = 0
+    for bracket in _BRACKET.finditer(fragment):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth < 0:
+            return fragment[: bracket.start()]
+    return fragment
 
 
 def _read_fragment(fragment: str) -> Record:
@@ -69,30 +83,44 @@ def _read_fragment(fragment: str) -> Record:
         raise RecordError(f"the link must start with a board size, not {head[:20]!r}")
     if rest.strip(","):
         raise RecordError(f"the link has an extra part, {rest[:20]!r}")
+    if len(played) + len(ahead) > MOST_NODES:
+        raise RecordError("the link is too long")
     record = Record.starting_at(new_game((int(size[1]), int(size[2] or size[1]))))
-    _play(record, played)
+    forks: list[Node] = []
+    _play(record, played, forks)
     current = record.current
-    _play(record, ahead)
+    _play(record, ahead, forks)
+    if forks:
+        raise RecordError("a variation's bracket is not closed")
     record.current = current
     return record
 
 
-def _play(record: Record, moves: str) -> None:
+def _play(record: Record, moves: str, forks: list[Node]) -> None:
+    """Moves in brackets are a variation from the position where the bracket opens."""
     at = 0
     while at < len(moves):
-        number, move = record.current.state.moves_played + 1, _MOVE.match(moves, at)
+        node, move = record.current, _MOVE.match(moves, at)
         try:
-            if move is None:
+            if move:
+                word, at = move[0], move.end()
+                if word.lower() == "swap":
+                    # Only links made from Little Golem's games spell it out.
+                    word, record.notes = ":s", [reading_note(pieces=True)]
+                special = _SPECIALS.get(word) or _SPECIALS.get(word.lower())
+                record.append(special or Cell.parse(word))
+                if len(node.children) > 1 and not (forks and forks[-1] is node):
+                    # The line outside the brackets is the main one.
+                    node.children.insert(0, node.children.pop())
+            elif moves[at] == "(":
+                forks.append(node)
+                at += 1
+            elif moves[at] == ")" and forks:
+                record.current, at = forks.pop(), at + 1
+            else:
                 raise RecordError(f"{moves[at : at + 10]!r} is not a move")
-            if at > MOST_NODES:
-                raise RecordError("the link is too long")
-            word, at = move[0], move.end()
-            if word.lower() == "swap":
-                # Only links made from Little Golem's games spell it out.
-                word, record.notes = ":s", [reading_note(pieces=True)]
-            record.append(_SPECIALS.get(word) or _SPECIALS.get(word.lower()) or Cell.parse(word))
         except HexError as error:
-            raise RecordError(f"move {number}: {error}") from None
+            raise RecordError(f"move {node.state.moves_played + 1}: {error}") from None
 
 
 def _word(action: Action) -> str:

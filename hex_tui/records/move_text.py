@@ -3,13 +3,13 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from hex_tui.engine import SWAP, Colour, Concede, HexError, Seat, new_game
-from hex_tui.records.errors import RecordError
+from hex_tui.engine import SWAP, Concede, HexError, Seat
+from hex_tui.records.errors import NoGame, RecordError
 from hex_tui.records.lines import single_line
-from hex_tui.records.move_words import CELL, COLOURS, HERE, Word, is_move, play_words
-from hex_tui.records.sgf_grammar import MOST_NODES, whole_number
+from hex_tui.records.listed_game import SPELLINGS, Gap, ListedGame
+from hex_tui.records.move_words import CELL, COLOURS, HERE, Word, is_move
+from hex_tui.records.sgf_grammar import MOST_NODES
 from hex_tui.records.tree import Action, Record
 from hex_tui.text import printable
 
@@ -25,7 +25,7 @@ _REMARK = re.compile(r"(?<!\S)(?:#|//).*")
 _RULE = re.compile(r"(?:[-=_*~—–─] ?){3,}+")
 _HEADING = ("#", "//")
 _GAME_PAGE = re.compile(r"playhex\.org/games/|littlegolem\.net/|trmph\.com/hex/game/")
-_SPELLINGS = {"resigns": "resign", "resigned": "resign", "passes": "pass", "swaps": "swap"}
+_WINNER = re.compile(rf"[\s,;]({'|'.join(COLOURS)})(?:\+\w*+| wins| won)?[.,;]?$")
 
 
 def _words(line: str) -> list[str]:
@@ -42,7 +42,7 @@ def _words(line: str) -> list[str]:
 
 def _is_spelt_out(words: list[str]) -> bool:
     """A move such as "White resigns"."""
-    return bool(words) and words[-1] in _SPELLINGS and all(word in COLOURS for word in words[:-1])
+    return bool(words) and words[-1] in SPELLINGS and all(word in COLOURS for word in words[:-1])
 
 
 def looks_like_moves(text: str) -> bool:
@@ -51,113 +51,18 @@ def looks_like_moves(text: str) -> bool:
     return bool(_HEADER.match(first) or _SIZE_PREFIX.match(first) or is_move(opening))
 
 
-@dataclass
-class _Gap:
-    """The lines since the last move that hold none."""
-
-    prose: list[str] = field(default_factory=list)
-    # The first line that is neither a heading nor a rule, with its number.
-    sentence: tuple[int, str] | None = None
-    has_heading: bool = False
-    has_rule: bool = False
-
-
-@dataclass
-class _Game:
-    headers: dict[str, str] = field(default_factory=dict)
-    words: list[Word] = field(default_factory=list)
-    # Words that name the player of the move at that index.
-    players: dict[int, str] = field(default_factory=dict)
-    played: set[str] = field(default_factory=set)
-    title: _Gap = field(default_factory=_Gap)
-    remarks: list[str] = field(default_factory=list)
-    is_numbered: bool = False
-    # Until the numbers have reached 2, another 1 may be the reply, as in "1... f6".
-    has_counted: bool = False
-    notes: dict[str, None] = field(default_factory=dict)
-    error: RecordError | None = None
-
-    @property
-    def has_begun(self) -> bool:
-        return bool(self.words) or "size" in self.headers
-
-    def add(self, words: list[str], line: int) -> None:
-        for word, following in zip(words, [*words[1:], ""]):
-            if word in COLOURS and is_move(_SPELLINGS.get(following, following)):
-                self.players[len(self.words)] = word
-            else:
-                self.words.append(Word(_SPELLINGS.get(word, word), line))
-        self.played.update(filter(CELL.fullmatch, words))
-        if len(self.words) > MOST_NODES:
-            raise RecordError("this is too long to be a move list")
-
-    def ends_at(self, gap: _Gap, number: int | None, words: list[str]) -> bool:
-        """Whether these moves, after that gap, begin another game."""
-        if self.is_numbered and self.has_counted and number is not None:
-            return number == 1
-        if not (gap.has_heading or gap.has_rule):
-            return False
-        is_new = number == 1 or not self.played.isdisjoint(words)
-        if not is_new:
-            is_new = gap.has_heading and (gap.has_rule or self.title.has_heading)
-            reading = "another game" if is_new else "the same game"
-            self.notes[f"the moves after a heading or a rule were read as {reading}"] = None
-        return is_new
-
-    def finish(self, default_size: int | tuple[int, int] | None) -> Record | RecordError:
-        if self.error:
-            return self.error
-        try:
-            record = self._start(default_size)
-        except HexError as error:
-            return RecordError(f"in the header: {error}")
-        # Beside R for Red, B is Blue.
-        uses_red = not {"r", "red"}.isdisjoint(self.players.values())
-        colours = {**COLOURS, "b": Colour.BLUE} if uses_red else COLOURS
-        for index, player in self.players.items():
-            self.words[index] = self.words[index]._replace(colour=colours[player])
-        advice = "" if "size" in self.headers else "; give the size first, as in '13x13 c2 d4'"
-        try:
-            play_words(record, self.words, self.is_numbered, advice)
-        except RecordError as error:
-            return error
-        record.root.comment = "\n".join(self.title.prose)
-        end = record.root.end()
-        end.comment = "\n".join(filter(None, (end.comment, *self.remarks)))
-        record.notes += self.notes
-        return record
-
-    def _start(self, default_size: int | tuple[int, int] | None) -> Record:
-        headers = self.headers
-        lengths = [whole_number(n, "size") for n in headers.get("size", "0").lower().split("x", 1)]
-        first = whole_number(headers.get("first", "1"), "first")
-        if not 1 <= first <= len(Seat):
-            raise RecordError(f"there is no player {first}")
-        state = new_game(
-            (lengths[0], lengths[-1]) if "size" in headers else default_size,
-            variant=headers.get("variant", "standard").lower(),
-            swap=headers.get("swap", "on").lower() != "off",
-            seed=whole_number(headers["seed"], "seed") if "seed" in headers else None,
-            first=Seat(first - 1),
-        )
-        if state.rules.variant.has_seed and "seed" not in headers:
-            raise RecordError("the seed of the layout is missing; add a line like 'seed: 7'")
-        record = Record.starting_at(state)
-        colours = (state.colour_of(seat) for seat in sorted(state.seating))
-        record.names = tuple(headers.get(colour.name.lower(), "") for colour in colours)
-        return record
-
-
 class _Splitter:
     """Sorts lines into games. `finished` holds those that have ended."""
 
     def __init__(self) -> None:
-        self.game, self.gap = _Game(), _Gap()
-        self.finished: list[_Game] = []
+        self.game, self.gap = ListedGame(), Gap()
+        self.finished: list[ListedGame] = []
+        # "line" or "paragraph", once each of those has proved to be a game.
+        self.unit: str | None = None
 
     def end_game(self, headers: dict[str, str]) -> None:
         self.finished.append(self.game)
-        self.game = _Game(headers)
+        self.game = ListedGame(headers)
 
     def read(self, line: str, number: int) -> None:
         if len(line) > MOST_NODES or len(self.gap.prose) > MOST_NODES:
@@ -166,8 +71,9 @@ class _Splitter:
         if (prefix or (header and header[1].lower() == "size")) and self.game.has_begun:
             if not (self.gap.has_heading or self.gap.has_rule):
                 self.game.remarks += self.gap.prose
-                self.gap = _Gap()
+                self.gap = Gap()
             self.end_game({})
+            self.unit = None
         if self.game.error:
             return
         if header and self._is_header(header[1].lower(), header[2]):
@@ -188,7 +94,12 @@ class _Splitter:
             self.gap.has_rule = True
         elif any(map(is_move, words)) or (self.game.words and _is_spelt_out(words)):
             found = _FIRST_NUMBER.match(line)
+            if winner := _WINNER.search(line[-20:].lower()):
+                moves = _words(line[: len(line) - len(winner[0])])
+                # In a remark, a colour is only a word.
+                winner, words = winner if moves != words else None, moves
             self._read_moves(words, int(found[1]) if found else None, number)
+            self.game.winner = winner[1] if winner else self.game.winner
             self.game.has_counted |= bool(_SECOND_NUMBER.search(line))
         elif words and not line.startswith("```"):
             self.gap.sentence = self.gap.sentence or (number, line)
@@ -200,9 +111,14 @@ class _Splitter:
         return not self.game.words and ("size" in self.game.headers or not is_stone)
 
     def _read_moves(self, words: list[str], move_number: int | None, line: int) -> None:
-        gap, self.gap = self.gap, _Gap()
+        gap, self.gap = self.gap, Gap()
         if self.game.words and self.game.ends_at(gap, move_number, words):
             self.end_game({k: v for k, v in self.game.headers.items() if k == "size"})
+        elif self.game.winner and self.game.players and words[0] not in COLOURS:
+            # The line was wrapped between a colour and its move.
+            words, self.game.winner = [self.game.winner, *words], ""
+        elif self.game.words and not self.game.is_numbered:
+            self._split_before(words, line)
         if not self.game.words:
             self.game.title, self.game.is_numbered = gap, move_number == 1
         elif gap.sentence:
@@ -210,6 +126,28 @@ class _Splitter:
         else:
             self.game.remarks += gap.prose
         self.game.add(words, line)
+
+    def _split_before(self, words: list[str], line: int) -> None:
+        """Lines are one game for as long as they can be."""
+        game = self.game
+        if game.is_over and any(map(CELL.fullmatch, words)):
+            self.end_game(game.rules)
+            return
+        if self.unit != "line" and not (self.unit and game.starts_paragraph(line)):
+            unit = game.unit_shown_by(words, line)
+            if unit is None:
+                return
+            self.unit = unit
+            note = (
+                f"line {line} cannot continue the game above it, so each {unit} was read as a game"
+            )
+            *earlier, self.game = games = game.cut(
+                game.lines if unit == "line" else game.paragraphs
+            )
+            games[0].notes[note] = None
+            self.finished += earlier
+        if self.unit == "line" or self.game.starts_paragraph(line):
+            self.end_game(game.rules)
 
     def close(self) -> None:
         # A lone word after the moves is more likely a mistyped move than a remark.
@@ -234,14 +172,15 @@ def read_move_lists(
             if not splitter.game.has_begun:
                 break
         while splitter.finished:
-            yield splitter.finished.pop(0).finish(size)
+            yield from splitter.finished.pop(0).records(size)
     if splitter.game.has_begun or splitter.game.error:
         splitter.close()
-        yield from (game.finish(size) for game in splitter.finished)
+        for game in splitter.finished:
+            yield from game.records(size)
     elif _GAME_PAGE.search(text):
         yield RecordError("line 1: this link holds no moves; download the game as SGF")
     else:
-        yield RecordError("line 1: found no SGF record, link, diagram or move list")
+        yield NoGame("line 1: found no SGF record, link, diagram or move list")
 
 
 def _word(action: Action) -> str:

@@ -16,7 +16,7 @@ COLOURS = {
     **dict.fromkeys(("w", "white", "blue"), Colour.BLUE),
 }
 
-_SWAPS = ("swap", "swap-sides", "swap-pieces")
+SWAPS = ("swap", "swap-sides", "swap-pieces")
 _OWN_CONCESSIONS = {"resign": Ending.RESIGNED, "forfeit": Ending.FORFEIT}
 _ACTIONS: dict[str, Action] = {
     "pass": Special.PASS,
@@ -27,7 +27,7 @@ _ACTIONS: dict[str, Action] = {
         if reason is not Ending.CONNECTED
     },
 }
-_NAMED = frozenset((HERE, *_SWAPS, *_OWN_CONCESSIONS, *_ACTIONS))
+_NAMED = frozenset((HERE, *SWAPS, *_OWN_CONCESSIONS, *_ACTIONS))
 
 
 class Word(NamedTuple):
@@ -55,7 +55,7 @@ def play_words(
             if text == HERE:
                 here = record.current
                 continue
-            if text in _SWAPS:
+            if text in SWAPS:
                 action = _swap(record, words, index, numbered)
             elif text in _OWN_CONCESSIONS:
                 loser = state.winner.rival if state.winner is not None else state.to_move

@@ -40,6 +40,10 @@ def _telling(text: str) -> str:
     return _NAME_LINE.sub("", text) if text.startswith("size:") else text
 
 
+def is_zip(data: bytes | str) -> bool:
+    return data[:4] in (b"PK\3\4", b"PK\5\6")
+
+
 def is_sgf(text: str) -> bool:
     return not playhex.is_archive(text) and bool(_SGF.search(_telling(text)))
 

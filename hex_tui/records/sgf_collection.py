@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from hex_tui.records.decoding import Decoded, Piece
 from hex_tui.records.errors import RecordError
-from hex_tui.records.reading import decoded, is_sgf
+from hex_tui.records.reading import decoded, is_sgf, is_zip
 from hex_tui.records.sgf_reader import locate_games
 
 # A game starts and ends at one of these, so counting them carries its place from text to bytes.
 _MARKS = "(;)"
 _MARK = re.compile(f"[{_MARKS}]")
+_GZIP = b"\x1f\x8b"
 
 
 def game_spans(data: bytes) -> list[tuple[int, int]]:
@@ -35,7 +36,8 @@ def replace_game(data: bytes, number: int, sgf: str | None) -> bytes:
 
 def _sgf(data: bytes) -> Decoded:
     source = decoded(data)
-    if not is_sgf(source.text):
+    # An archive may hold its files uncompressed.
+    if is_zip(data) or data.startswith(_GZIP) or not is_sgf(source.text):
         raise RecordError("this is not an SGF file")
     return source
 

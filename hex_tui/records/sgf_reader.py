@@ -1,5 +1,6 @@
 """Reads SGF in the dialects of HexGui, Benzene, PlayHex, Little Golem and this program."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -25,7 +26,8 @@ GAME_START = re.compile(r"\(\s*+;")
 _ROOT = re.compile(r"\(\s*+;[^;()]{0,400}?(?<![A-Za-z])(?:FF|GM|SZ)\s*+\[", re.IGNORECASE)
 _STRAY_MOVE = re.compile(r";\s*+[BW]\[")
 _TWO_LETTERS = re.compile("[a-z]{2}")
-_SETUP = frozenset((*names.STONES, "AE", "PL"))
+_STONES = frozenset((*names.STONES, "AE"))
+_SETUP = _STONES | {"PL"}
 _SWAPS = ("swap", "swap-sides", "swap-pieces")
 _CONCESSIONS = {"resign": Ending.RESIGNED, "forfeit": Ending.FORFEIT}
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon"}
@@ -96,6 +98,20 @@ def _moves_from(start: RawNode) -> Iterator[tuple[str, str]]:
                 yield name, node.properties[name][0].strip().lower()
 
 
+def _next_mover(start: RawNode) -> str | None:
+    """The property of the next move down the main line, unless a setup comes before it."""
+    for node in itertools.islice(_main_line(start), 1, None):
+        if not _STONES.isdisjoint(node.properties):
+            return None
+        for name in names.MOVES:
+            words = node.properties.get(name)
+            if words and words[0].strip().lower() not in _CONCESSIONS:
+                return name
+        if "PL" in node.properties:
+            return None
+    return None
+
+
 def _gather_game_information(root: RawNode) -> None:
     """It may sit in any node of a path. That of the main line goes to the root."""
     for node in _main_line(root):
@@ -124,7 +140,7 @@ class _Reader:
                 moved = [name for name in (*names.MOVES, "PL", "IP") if name in raw.properties]
                 move = {name: raw.properties.pop(name) for name in moved}
                 raw.children = [RawNode(raw.offset, move, raw.children)]
-            record.root.setup = self._setup(raw.properties)
+            record.root.setup = self._setup(raw, has_move=False)
             if record.root.setup:
                 record.root.state = record.root.setup.apply(record.root.state)
             self._annotate(record.root, raw.properties)
@@ -189,7 +205,8 @@ class _Reader:
             raise RecordError("Green is not in this game")
         return Colour(index).rival if self.is_golem else Colour(index)
 
-    def _setup(self, properties: Properties) -> Setup | None:
+    def _setup(self, raw: RawNode, has_move: bool) -> Setup | None:
+        properties = raw.properties
         if _SETUP.isdisjoint(properties):
             return None
         changes: dict[Cell, Colour | None] = {}
@@ -204,7 +221,10 @@ class _Reader:
         turns = {"B": 0, "BLACK": 0, "1": 0, "W": 1, "WHITE": 1, "2": 1, "G": 2}
         if turn and turn not in turns:
             raise RecordError(f"PL must be B or W, not {turn[:10]!r}")
-        setup = Setup(tuple(sorted(changes.items())), self._colour(turns[turn]) if turn else None)
+        mover = self._colour(turns[turn]) if turn else None
+        if changes and not (turn or has_move) and (following := _next_mover(raw)):
+            mover = self._colour(names.MOVES.index(following))
+        setup = Setup(tuple(sorted(changes.items())), mover)
         return None if setup == Setup() else setup
 
     def _node(self, raw: RawNode, parent: Node) -> Node:
@@ -216,7 +236,7 @@ class _Reader:
         if played:
             colour = self._colour(names.MOVES.index(played[0]))
             action = self._action(raw, played[0], colour, parent)
-        node = parent.add(colour, action, self._setup(properties))
+        node = parent.add(colour, action, self._setup(raw, has_move=bool(played)))
         if properties:
             self._annotate(node, properties)
         return node
@@ -242,7 +262,7 @@ class _Reader:
         if self.is_golem or self.is_ours:
             return self.is_golem or word == "swap-pieces"
         # Old files mislabel the swap, but the next move shows what was meant.
-        following = next((n for n, w in _moves_from(raw) if w not in _CONCESSIONS), None)
+        following = _next_mover(raw)
         if following is not None and "PL" not in raw.properties:
             return following != name
         if word != "swap":

@@ -58,8 +58,10 @@ def _contents(node: Node, is_marked: bool) -> Iterator[str]:
     if setup := node.setup:
         for colour, name in ((None, "AE"), *enumerate(names.STONES)):
             yield _property(name, (cell for cell, stone in setup.changes if stone == colour))
-        if setup.turn is not None:
-            yield f"PL[{names.LETTERS[setup.turn]}]"
+        # Without PL, each program has its own idea of whose turn it is.
+        turn = node.state.to_move if setup.turn is None and node.action is None else setup.turn
+        if turn is not None:
+            yield f"PL[{names.LETTERS[turn]}]"
     if node.colour is not None:
         name, action = names.MOVES[node.colour], node.action
         if isinstance(action, Concede) and action.reason in (Ending.TIME, Ending.UNSTATED):
@@ -116,11 +118,13 @@ def write_sgf_for_others(record: Record) -> str:
     """The same game in the form that names the right winner in HexGui and PlayHex.
 
     They take `RE[B+]` as a win for `PB`, which a swap of sides makes untrue, and PlayHex imports
-    no `swap-sides`, `resign` or `forfeit` move.
+    no `swap-sides`, `resign` or `forfeit` move. A rectangle gets `swap-sides` all the same:
+    HexGui's `swap-pieces` does not exchange the board's sides, which makes it another game.
     """
     if len(record.names) != 2:
         return write_sgf(record)
-    record = with_swap_form(record, pieces=True)
+    board = record.root.state.board
+    record = with_swap_form(record, pieces=board.columns == board.rows)
     end = record.root.end()
     if isinstance(end.action, Concede) and end.parent and end.state.outcome:
         if not end.parent.state.outcome:

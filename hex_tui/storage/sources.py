@@ -13,7 +13,7 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.hexworld import SITES, has_link
 from hex_tui.records.htp_script import COMMAND
 from hex_tui.records.move_text import looks_like_moves
-from hex_tui.records.reading import MOST_BYTES, read_games
+from hex_tui.records.reading import MOST_BYTES, is_zip, read_games
 from hex_tui.records.sgf_writer import write_sgf_for_others
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import StorageError, reason
@@ -40,7 +40,7 @@ def split_sources(words: Sequence[str]) -> Sequence[str]:
     return words if are_files else [" ".join(words)]
 
 
-def source_contents(source: str) -> tuple[str, bytes | str]:
+def _contents(source: str) -> tuple[str, bytes | str]:
     """What to call it, and what it holds. Raises `RecordError`."""
     if source == "-":
         return "standard input", sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
@@ -57,16 +57,30 @@ def source_contents(source: str) -> tuple[str, bytes | str]:
         raise RecordError(f"{source[:200]}: the archive is damaged or cut short") from None
 
 
+def source_contents(source: str) -> Iterator[tuple[str, bytes | str] | RecordError]:
+    """What to call it and what it holds; for a zip file, the same of each record in it."""
+    try:
+        name, data = _contents(source)
+    except RecordError as error:
+        yield error
+        return
+    if isinstance(data, bytes) and is_zip(data):
+        from hex_tui.storage.archives import unzipped
+
+        yield from unzipped(name, data)
+    else:
+        yield name, data
+
+
 def read_source(
     words: Sequence[str], size: int | tuple[int, int] | None = None
 ) -> Iterator[Record | RecordError]:
     """The games of some files, `-`, a link or typed moves. Each error names its source."""
-    for source in split_sources(words):
-        try:
-            name, data = source_contents(source)
-        except RecordError as error:
-            yield error
+    for found in itertools.chain.from_iterable(map(source_contents, split_sources(words))):
+        if isinstance(found, RecordError):
+            yield found
             continue
+        name, data = found
         for game in read_games(data, size):
             yield RecordError(f"{name}: {game}") if isinstance(game, RecordError) else game
 

@@ -88,7 +88,7 @@ def test_text_that_quotes_sgf_declares_nothing(text):
 def test_a_stray_byte_costs_only_itself():
     first, second = read_games(NEW.encode().replace(b"[e5]", b"[e5]C[it\x92s]") + NEW.encode())
     assert (first.names[0], first.current.comment) == ("Żaneta", "it\ufffds")
-    assert "not valid UTF-8" in first.notes[0] and not second.notes
+    assert "do not fit the encoding" in first.notes[0] and not second.notes
 
 
 @pytest.mark.parametrize("text", ["(;GM[11]PB[Иван Петров]PW[Ольга])", "Хорошая партия\nc2 d4"])

@@ -131,8 +131,9 @@ def test_ten_thousand_nested_variations():
     assert sum(1 for _ in again.root.walk()) == 20_001
 
 
-@pytest.mark.parametrize("folder", [SHARED, SHARED / "wild"], ids=["clean", "wild"])
-def test_the_shared_records_read_as_expected(folder, capsys):
+@pytest.mark.parametrize("part", [".", "wild", "misread"])
+def test_the_shared_records_read_as_expected(part, capsys):
+    folder = SHARED / part
     if not folder.exists():
         pytest.skip("the shared records are absent")
     for line in (folder / "expected.jsonl").read_text("utf-8").splitlines():

@@ -1,6 +1,7 @@
 """What the index keeps of a game."""
 
 import re
+import unicodedata
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -12,6 +13,13 @@ from hex_tui.storage.library import COPIED, STUDY
 from hex_tui.text import printable
 
 _DATE = re.compile(r"(?<![0-9])([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?![0-9])")
+_PACKED_DATE = re.compile(r"(?<![0-9])((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])")
+# Marks outside this block, as in Japanese or Hindi, make another letter and not an accent.
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øłđðħıŧ’ʼ", "olddhit''", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 # Little Golem gives no date, so only these tell two short games of the same players apart.
 _IDENTITY = ("EV", "GC", "GN", "RO")
 _MARKUP = ("LB", "TR", "SQ", "CR", "MA", "TE", "BM", "DO", "IT")
@@ -46,21 +54,28 @@ class Entry(NamedTuple):
     steps: list[tuple[int, int, bool]]
 
 
-def fold(name: str) -> str:
-    """A name as it is compared."""
+def _caseless(name: str) -> str:
     return " ".join(printable(name).casefold().split())
+
+
+def fold(name: str) -> str:
+    """A name as a search compares it: without case or accents."""
+    if name.isascii():
+        return _caseless(name)
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", name))
+    return _caseless(plain).translate(_PLAIN_LETTERS)
 
 
 def iso_date(text: str) -> str:
     """The first date that starts with its year, padded with zeros; or just a year."""
-    found = _DATE.search(text)
+    found = _PACKED_DATE.match(text.lstrip()) or _DATE.search(text) or _PACKED_DATE.search(text)
     return "-".join(part.zfill(2) for part in found.groups() if part) if found else ""
 
 
 def fingerprint(record: Record) -> bytes:
     """Equal for two records of one game, unless one holds work that the other lacks."""
     root = record.root
-    rules, names = root.state.rules, [fold(record.names[seat]) for seat in root.state.seating]
+    rules, names = root.state.rules, [_caseless(record.names[seat]) for seat in root.state.seating]
     identity = [root.extra.get(name) for name in _IDENTITY]
     parts = [f"{rules.variant.name} {rules.board.label} {rules.seed} {names} {identity}"]
     parts.append(iso_date(record.date))

@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hex_tui.records.reading import MOST_BYTES, as_text
+from hex_tui.records.decoding import Decoded
+from hex_tui.records.reading import MOST_BYTES, decoded, read_game
+from hex_tui.records.tree import Record
 
 SUFFIXES = (".sgf", ".hsgf")
 
@@ -26,7 +28,7 @@ def stamp_of(file: Path | os.DirEntry[str]) -> Stamp | None:
     return Stamp(status.st_mtime_ns, status.st_size)
 
 
-def record_files(folder: Path) -> dict[str, Stamp]:
+def record_files(folder: Path, suffixes: tuple[str, ...] = SUFFIXES) -> dict[str, Stamp]:
     """Those in folders below too. Hidden ones are drafts, or the litter of other systems."""
     found, pending = {}, [""]
     while pending:
@@ -37,7 +39,7 @@ def record_files(folder: Path) -> dict[str, Stamp]:
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(f"{prefix}{entry.name}/")
-                elif _is_record(entry) and (stamp := stamp_of(entry)):
+                elif _is_record(entry, suffixes) and (stamp := stamp_of(entry)):
                     found[prefix + entry.name] = stamp
     return found
 
@@ -50,16 +52,28 @@ def top_level_count(folder: Path) -> int:
     return sum(name.lower().endswith(SUFFIXES) and not name.startswith(".") for name in names)
 
 
-def _is_record(entry: os.DirEntry[str]) -> bool:
+def _is_record(entry: os.DirEntry[str], suffixes: tuple[str, ...]) -> bool:
     try:
-        return entry.name.lower().endswith(SUFFIXES) and entry.is_file()
+        return entry.name.lower().endswith(suffixes) and entry.is_file()
     except OSError:
         return False
 
 
 # A screen steps through the games of one large file.
 @lru_cache(maxsize=2)
+def _decoded(path: Path, stamp: Stamp) -> Decoded:
+    with path.open("rb") as file:
+        return decoded(file.read(min(stamp.length, MOST_BYTES) + 1))
+
+
 def text_of(path: Path, stamp: Stamp) -> str:
     """Raises `OSError` or `RecordError`."""
-    with path.open("rb") as file:
-        return as_text(file.read(min(stamp.length, MOST_BYTES) + 1))
+    return _decoded(path, stamp).text
+
+
+def game_in(path: Path, stamp: Stamp, part: slice = slice(0, None)) -> Record:
+    """The game in that part of the file's text. Raises `OSError` or `RecordError`."""
+    source = _decoded(path, stamp)
+    record = read_game(source.text[part])
+    record.notes = list(dict.fromkeys([*source.notes(part), *record.notes]))
+    return record

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 from hex_tui.engine import Colour, Ending, GameState
 from hex_tui.records.errors import RecordError
-from hex_tui.records.reading import read_game
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import StorageError, reason
 from hex_tui.storage.index import changes
 from hex_tui.storage.index.database import Database, writing
 from hex_tui.storage.index.explorer import next_moves
-from hex_tui.storage.index.folder import Stamp, stamp_of, text_of, top_level_count
+from hex_tui.storage.index.folder import Stamp, game_in, stamp_of, top_level_count
 from hex_tui.storage.index.query import Order, Query
 from hex_tui.storage.index.refreshing import Progress, refresh
 from hex_tui.storage.index.rows import Added, NextMove, Row, Tally
@@ -115,11 +114,11 @@ class GameIndex:
         """The game as its file now holds it. Raises `RecordError` if it has gone."""
         try:
             if row.has_own_file and (stamp := stamp_of(row.path)):
-                return read_game(text_of(row.path, stamp))
+                return game_in(row.path, stamp)
             place = self._database.use(lambda database: self._locate(database, row))
             if place is None:
                 raise RecordError("that game is no longer there")
-            return read_game(text_of(row.path, place.stamp)[place.part])
+            return game_in(row.path, place.stamp, place.part)
         except OSError as error:
             raise RecordError(f"{row.path.name}: {reason(error)}") from None
         except RecordError as error:

@@ -15,7 +15,7 @@ _END_OF_PERIOD = "~"
 
 @dataclass(frozen=True)
 class Query:
-    """Every condition that is given must hold. Names match in any letter case."""
+    """Every condition that is given must hold. Names match whatever their case and accents."""
 
     # A whole name; and parts of names.
     player: str | None = None

@@ -11,7 +11,9 @@ _MOST_WORDS = 50
 _WORD = re.compile(r'(?:(won|lost|size|level|variant):\s*)?(?:"([^"]*)"?|(\S*))')
 _SIZE = re.compile(r"([0-9]{1,2})(?:[x×]([0-9]{1,2})?)?")
 # A final hyphen is a date that is still being typed.
-_DAY = r"(?:19|20)[0-9]{2}(?:[-/][0-9]{1,2}){0,2}-?"
+_DAY = (
+    r"(?:19|20)[0-9]{2}(?:(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01])|(?:[-/.][0-9]{1,2}){0,2}-?)"
+)
 _PERIOD = re.compile(rf"({_DAY})?(\.\.)?({_DAY})?")
 _COLOURS = {colour.name.lower(): colour for colour in Colour}
 
