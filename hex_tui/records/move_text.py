@@ -25,7 +25,7 @@ _REMARK = re.compile(r"(?<!\S)(?:#|//).*")
 _RULE = re.compile(r"(?:[-=_*~—–─] ?){3,}+")
 _HEADING = ("#", "//")
 _GAME_PAGE = re.compile(r"playhex\.org/games/|littlegolem\.net/|trmph\.com/hex/game/")
-_WINNER = re.compile(rf"[\s,;]({'|'.join(COLOURS)})(?:\+\w*+| wins| won)?[.,;]?$")
+_WINNER = re.compile(rf"[\s,;][\"']?({'|'.join(COLOURS)})(?:\+\w*+| wins| won)?[\s.,;\"']*+$")
 
 
 def _words(line: str) -> list[str]:

@@ -27,6 +27,7 @@ LINES = {
     "resigned": ("a1 b2 resign\nc3 resign", ["a1 b2", "c3"]),
     "wrapped, then resigned": ("a1 b2\nc3 resign\nd4 e5\nf6 resign", ["a1 b2 c3", "d4 e5 f6"]),
     "a winner": ("b a1,w b2,W\nb c3,w resign,B", ["a1 b2", "c3"]),
+    "a spreadsheet": ('"b a1","w b2","W",,\n"b c3","w resign","B",""', ["a1 b2", "c3"]),
     "connected": (
         "size: 5\na1 b1 a2 b2 a3 b3 a4 b4 a5\nc3 d3",
         ["a1 b1 a2 b2 a3 b3 a4 b4 a5", "c3 d3"],
