@@ -1,6 +1,8 @@
 """All that a local game draws on: the data folder and the computer players. No Textual."""
 
+import contextlib
 import os
+import sys
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,15 +14,23 @@ from hex_tui.play.options import level_of
 from hex_tui.play.session import Session
 from hex_tui.records.tree import Record
 from hex_tui.storage.autosave import Autosave
+from hex_tui.storage.files import StorageError
+from hex_tui.storage.game_file import GameFile
 from hex_tui.storage.library import Library
 from hex_tui.storage.preferences import JsonFile, Progress
-from hex_tui.storage.writer import BackgroundWriter
+from hex_tui.storage.writer import Writer
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
     from hex_tui.coach import Deck
     from hex_tui.htp.client import OutsideEngine
     from hex_tui.storage.index import GameIndex
+
+
+def _tell(line: str) -> None:
+    # After a hang-up nobody is listening, but the other games must still be rescued.
+    with contextlib.suppress(OSError):
+        print(f"hex-tui: {line}", file=sys.stderr, flush=True)
 
 
 class _Absent:
@@ -43,13 +53,15 @@ class LocalServices:
         `analyser` is the command of an outside engine that studies are to use.
         """
         self.home, self._threads, self._analyser = home, threads, analyser
-        self.library = Library(home)
-        self.writer = BackgroundWriter()
-        self.settings = JsonFile(home / "settings.json", self.writer)
+        self.writer = Writer()
+        self.library = Library(home, self.writer)
+        self.settings = JsonFile(
+            home / "settings.json", self.writer, "your settings", is_work=False
+        )
 
     @cached_property
     def progress(self) -> Progress:
-        return Progress(JsonFile(self.home / "progress.json", self.writer))
+        return Progress(JsonFile(self.home / "progress.json", self.writer, "your progress"))
 
     @cached_property
     def pool(self) -> "Pool":
@@ -63,11 +75,21 @@ class LocalServices:
 
         return GameIndex(self.library.folder)
 
+    def count_games(self) -> int:
+        """Blocks. No record is read: a file that the index has not seen yet counts as one game."""
+        from hex_tui.storage.index import GameIndex
+
+        folder = self.library.folder
+        try:
+            return GameIndex(folder, lambda: None).estimate() if folder.exists() else 0
+        except StorageError:
+            return 0
+
     @cached_property
     def deck(self) -> "Deck":
         from hex_tui.coach import DECK_FILE, Deck
 
-        return Deck(JsonFile(self.home / DECK_FILE, self.writer))
+        return Deck(JsonFile(self.home / DECK_FILE, self.writer, "your practice"))
 
     def outside_analyser(self) -> "OutsideEngine | None":
         if self._analyser is None:
@@ -90,11 +112,18 @@ class LocalServices:
         except BadEngineCommand as error:
             return _Absent(str(error))
 
-    def session(self, record: Record, path: Path | None = None) -> Session:
-        """A live game that is saved in the library, at the claimed `path` if it is resumed."""
-        return Session(Match(record), self.player, Autosave(self.library, self.writer, path))
+    def session(self, record: Record, file: GameFile | None = None) -> Session:
+        """A live game that is saved in the library, in its own `file` if it is resumed."""
+        return Session(Match(record), self.player, Autosave(self.library, file))
 
     def close(self) -> None:
         if "pool" in vars(self):
             self.pool.close()
-        self.writer.flush()
+        self.writer.on_warning = lambda warning: None
+        self.writer.on_news = _tell
+        self.writer.close()
+        if self.writer.unsaved():
+            from hex_tui.storage.rescue import rescue
+
+            for line in rescue(self.writer):
+                _tell(line)

@@ -1,9 +1,13 @@
+import errno
 import os
+import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from hex_tui.ai import ONE_THREAD
+from hex_tui.storage import files, writer
 
 os.environ.update(ONE_THREAD)
 settings.register_profile(
@@ -26,3 +30,28 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("HEX_TUI_PASSWORD", raising=False)
     monkeypatch.chdir(tmp_path)
     return folder
+
+
+class Disk:
+    """While it `is_full`, writes below `folder`, or all writes, fail. They wait for `answers`."""
+
+    def __init__(self):
+        self.is_full, self.folder, self.answers = False, None, threading.Event()
+        self.answers.set()
+
+    def open(self, path, *arguments, **options):
+        self.answers.wait()
+        file = open(path, *arguments, **options)  # noqa: SIM115
+        if self.is_full and (self.folder is None or Path(path).is_relative_to(self.folder)):
+            file.close()
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return file
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    disk = Disk()
+    monkeypatch.setattr(files, "open", disk.open, raising=False)
+    monkeypatch.setattr(writer, "RETRY_SECONDS", 0.05)
+    yield disk
+    disk.answers.set()

@@ -3,21 +3,22 @@
 import asyncio
 import signal
 import sys
-from pathlib import Path
 
 from hex_tui.plain.reader import play_by_lines, speaker
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
+from hex_tui.storage.game_file import GameFile
 
 
 def run_lines(
-    services: LocalServices, record: Record, path: Path | None, news: str, ascii_only: bool
+    services: LocalServices, record: Record, file: GameFile | None, news: str, ascii_only: bool
 ) -> int:
-    say = services.writer.on_failure = speaker(ascii_only)
+    say = services.writer.on_news = speaker(ascii_only)
+    services.writer.on_warning = lambda warning: say(warning or "Everything is saved again.")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     if news:
         say(news)
-    asyncio.run(play_by_lines(services, record, path, say))
+    asyncio.run(play_by_lines(services, record, file, say))
     return 0

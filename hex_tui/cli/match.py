@@ -27,7 +27,7 @@ from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
-from hex_tui.storage.files import data_folder
+from hex_tui.storage.files import Conflict, append_file, data_folder, delete_file
 
 _BASELINES = {"random": baselines.random_move, "path": baselines.path_move}
 
@@ -152,8 +152,7 @@ def run(arguments: list[str]) -> int:
 
     def append(game: str) -> None:
         try:
-            with path.open("a", encoding="utf-8") as file:
-                file.write(game)
+            append_file(path, game.encode())
         except OSError as error:
             raise HexError(f"cannot write {path}: {error.strerror}") from None
 
@@ -163,9 +162,16 @@ def run(arguments: list[str]) -> int:
         append(write_sgf(record))
         played.append((record.root.state.seating, *(node.action for node in record.current.path())))
 
+    # A file that cannot be written is better found now than after the first game.
+    is_new = not path.exists()
     append("")
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_play(options, entrants, openings, flags.games, keep))
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(_play(options, entrants, openings, flags.games, keep))
+    finally:
+        if is_new:
+            with contextlib.suppress(OSError, Conflict):
+                delete_file(path, over=b"")
     if not any(entrant.wins for entrant in entrants):
         return 130
     _report(*entrants)

@@ -65,7 +65,7 @@ def run(arguments: list[str]) -> int:
         near = get_close_matches(arguments[0], COMMANDS, n=1) or ["open SOURCE"]
         raise UsageError(f"{arguments[0][:40]!r} is not a command; try hex-tui {near[0]}")
     flags = _parser().parse_args(arguments)
-    record, path = _options(flags).start(), None
+    record, file = _options(flags).start(), None
     by_lines = flags.plain or screen.is_dumb_terminal()
     if not by_lines:
         screen.require_terminal("; use --plain to play through a pipe")
@@ -78,12 +78,12 @@ def run(arguments: list[str]) -> int:
         if is_bare and os.isatty(0):
             resumed, problems = services.library.resume_latest()
             if resumed:
-                record, path = resumed.record, resumed.path
+                record, file = resumed.record, resumed.file
                 news.insert(0, resumed.message)
             news[:0] = [f"Left untouched: {problem}." for problem in problems]
         message = " ".join(filter(None, news))
         if by_lines:
             from hex_tui.cli.lines import run_lines
 
-            return run_lines(services, record, path, message, screen.wants_ascii(flags.ascii))
-        return screen.run_screen(services, flags.ascii, lambda app: app.play(record, path, message))
+            return run_lines(services, record, file, message, screen.wants_ascii(flags.ascii))
+        return screen.run_screen(services, flags.ascii, lambda app: app.play(record, file, message))

@@ -11,6 +11,7 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
+from hex_tui.storage.origin import SgfFile
 from hex_tui.storage.sources import first_games, read_source
 
 
@@ -29,6 +30,8 @@ def study(flags: argparse.Namespace, shows_best: bool) -> int:
     size = flags.size
     empty = Record.starting_at(new_game(size))
     engine = None if flags.engine is None else engine_command(flags.engine)
+    # Read before the games are, so that no change in between can be overwritten.
+    source = SgfFile.at(Path(flags.source[0])) if len(flags.source) == 1 else None
     games = first_games(read_source(flags.source, size) if flags.source else iter([empty]))
     problems = [game for game in games if isinstance(game, RecordError)]
     for problem in problems:
@@ -37,7 +40,6 @@ def study(flags: argparse.Namespace, shows_best: bool) -> int:
         return 1
     screen.take_keyboard_back()
     screen.require_terminal("; convert prints a game as text")
-    source = Path(flags.source[0]) if len(flags.source) == 1 else None
     with closing(LocalServices(data_folder(), flags.threads, engine)) as services:
         status = screen.run_screen(
             services, flags.ascii, lambda app: app.open_games(games, source, shows_best)

@@ -79,7 +79,7 @@ class Database:
         connection = sqlite3.connect(self.path, timeout=2, isolation_level=None)
         for setting in (
             "synchronous = NORMAL", "foreign_keys = ON", "wal_autocheckpoint = 0",
-            "journal_size_limit = 16000000",
+            "journal_size_limit = 16000000", "fullfsync = ON", "checkpoint_fullfsync = ON",
         ):  # fmt: skip
             connection.execute(f"PRAGMA {setting}")
         return connection

@@ -48,7 +48,7 @@ class Owner(NamedTuple):
 class _StoredAlready:
     """A session's saver, for a match that stores each view before it is shown."""
 
-    warning = ""
+    has_failed = False
 
     def save(self, record: Record) -> None:
         pass

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from hex_tui.coach.cards import Card
 from hex_tui.engine import Cell, Colour, HexError, new_game, parse_move
 from hex_tui.engine.editing import position
-from hex_tui.storage.preferences import JsonFile
+from hex_tui.storage.preferences import JsonFile, Values
 
 DECK_FILE = "practice.json"
 # Days until a missed card comes back: after the miss, and after each right answer since.
@@ -42,11 +43,16 @@ class Deck:
 
     def add(self, cards: Iterable[Card], today: date) -> int:
         """How many were new. A game can be added again without bringing learnt cards back."""
-        entries = self._fresh_entries()
+        entries = self._entries(self.file.values)
         new = {card.id: _entry(card, today) for card in cards if card.id not in entries}
         if new:
-            self.file.update(cards=entries | new)
+            self.file.change(partial(self._add, new))
         return len(new)
+
+    def _add(self, new: dict[str, Entry], values: Values) -> None:
+        # Another running copy may have added some of them, and answered them.
+        known = self._entries(values)
+        values["cards"] = known | {name: each for name, each in new.items() if name not in known}
 
     def due(self, today: date) -> list[Card]:
         """The missed cards whose day has come, and then the new ones, the latest game first."""
@@ -60,7 +66,10 @@ class Deck:
 
     def record(self, card: Card, right: bool, today: date) -> None:
         """Only a day's first answer counts, so this can be called after every try."""
-        entries = self._fresh_entries()
+        self.file.change(partial(self._record, card, right, today))
+
+    def _record(self, card: Card, right: bool, today: date, values: Values) -> None:
+        entries = self._entries(values)
         waiting = _read(entries.get(card.id))
         if waiting is None or waiting.due > today:
             return
@@ -70,24 +79,17 @@ class Deck:
             waits = waiting.waits if right else 0
             due = today + timedelta(WAITS[waits])
             entry = entries[card.id] | {"due": due.isoformat(), "waits": waits + 1}
-        self.file.update(cards=entries | {card.id: entry})
+        values["cards"] = entries | {card.id: entry}
 
-    def _entries(self) -> dict[str, Entry]:
-        entries = self.file.values.get("cards", {})
+    def _entries(self, values: Values) -> dict[str, Entry]:
+        entries = values.get("cards", {})
         if isinstance(entries, dict):
             return entries
-        self.file.problem = f"{DECK_FILE} is damaged, and is left as it is."
+        self.file.give_up("is damaged")
         return {}
 
-    def _fresh_entries(self) -> dict[str, Entry]:
-        """Another running copy may have changed the file."""
-        if not self.problem:
-            self.file.writer.flush()
-            self.file.values |= self.file.read()
-        return self._entries()
-
     def _waiting(self) -> Iterator[_Waiting]:
-        for name, entry in self._entries().items():
+        for name, entry in self._entries(self.file.values).items():
             # An answer could not be recorded for a card that is not under its own id.
             if (waiting := _read(entry)) and waiting.card.id == name:
                 yield waiting

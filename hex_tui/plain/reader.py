@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import BinaryIO
 
 from hex_tui.plain.commands import Commands
@@ -12,6 +11,7 @@ from hex_tui.play.participant import Participant
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
 from hex_tui.standard_input import take_standard_input
+from hex_tui.storage.game_file import GameFile
 from hex_tui.text import sentence, to_ascii
 
 _LONGEST_LINE = 4096
@@ -32,14 +32,14 @@ def _read_lines(
 
 
 async def play_by_lines(
-    services: LocalServices, record: Record, path: Path | None, say: Callable[[str], None]
+    services: LocalServices, record: Record, file: GameFile | None, say: Callable[[str], None]
 ) -> None:
-    session = services.session(record, path)
+    session = services.session(record, file)
     session.on_failure = lambda problem: say(f"{sentence(problem)} Type retry to go on.")
     commands = Commands(Participant(session), say, lambda: services.pool)
     commands.announce(session.match.view)
     # What has been said must survive a kill.
-    session.match.subscribe(lambda _: services.writer.flush())
+    session.match.subscribe(lambda _: services.writer.wait())
     session.match.subscribe(commands.announce)
     loop, wanted = asyncio.get_running_loop(), threading.Semaphore()
     lines = asyncio.Queue[str | None]()

@@ -52,7 +52,7 @@ class Participant(SeatHandle):
     @property
     def notice(self) -> str:
         """What they should be told for as long as it is true."""
-        return self.session.saver.warning
+        return ""
 
     def check_hint(self) -> None:
         if self.view.state.outcome:

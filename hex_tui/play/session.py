@@ -13,14 +13,14 @@ from hex_tui.play.options import human_seats
 from hex_tui.play.view import Change, View
 from hex_tui.records.tree import Record
 
-# A disk that hangs must not take the game with it.
-LONGEST_SAVE_SECONDS = 2.0
+# Too short to feel, and long enough for a healthy disk.
+_SAVE_GRACE_SECONDS = 0.1
 
 
 class Saver(Protocol):
     @property
-    def warning(self) -> str:
-        """Empty while saving works."""
+    def has_failed(self) -> bool:
+        """Whether the game as it stands could not be saved."""
 
     def save(self, record: Record) -> Future[None] | None: ...
 
@@ -36,6 +36,7 @@ class Session:
         self.on_failure: Callable[[str], None] = lambda problem: None
         self._closed = False
         self._saving: Future[None] | None = None
+        self._late: Future[None] | None = None
         self._flag_fall: asyncio.TimerHandle | None = None
         self._unsubscribe = match.subscribe(self._follow)
         self._computers = ComputerSeats(match, players, lambda problem: self.on_failure(problem))
@@ -64,9 +65,14 @@ class Session:
             self.match.set_paused(True)
 
     async def saved(self) -> None:
-        """Wait for this before showing a move, and no kill can lose what was shown."""
-        if self._saving and not self._saving.done():
-            await asyncio.wait([asyncio.wrap_future(self._saving)], timeout=LONGEST_SAVE_SECONDS)
+        """Await this before showing a move, so that a kill cannot lose what was shown.
+
+        A disk that has once been too slow is not waited for until it has caught up.
+        """
+        saving, is_behind = self._saving, self._late and not self._late.done()
+        if saving and not saving.done() and not is_behind:
+            await asyncio.wait([asyncio.wrap_future(saving)], timeout=_SAVE_GRACE_SECONDS)
+        self._late = saving
 
     async def computers_done(self) -> None:
         while (thinking := self._computers.thinking) and not thinking.done():

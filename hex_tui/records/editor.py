@@ -1,12 +1,14 @@
 """Edits to a record, each of which can be undone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from hex_tui.engine import Cell, Colour, Concede, GameOver, GameState, HexError, Move, editing
 from hex_tui.records import markup
+from hex_tui.records.errors import TooLarge
+from hex_tui.records.limits import MOST_NODES, TOO_MANY_NODES
 from hex_tui.records.markup import Judgement, Mark
 from hex_tui.records.sgf_grammar import escape, unescape
 from hex_tui.records.tree import Node, Record, Setup, Special
@@ -49,11 +51,12 @@ def _bare_board(state: GameState) -> GameState:
 class Editor:
     """Edits act at `record.current`, and raise a `HexError` without changing anything.
 
-    `revision` grows with every change.
+    `revision` grows with every change. `save` is called after each, and refuses it by raising.
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, save: Callable[[], object] = lambda: None) -> None:
         self.record, self.revision = record, 0
+        self._save, self._has_saved = save, False
         self._done: list[_Snapshot] = []
         self._undone: list[_Snapshot] = []
 
@@ -65,14 +68,23 @@ class Editor:
         if not self._done:
             raise CannotEdit("there is no edit to undo")
         self._undone.append(self._restore(self._done.pop()))
+        self._save_again()
 
     def redo(self) -> None:
         if not self._undone:
             raise CannotEdit("there is no edit to redo")
         self._done.append(self._restore(self._undone.pop()))
+        self._save_again()
 
-    def play(self, move: Move | Special) -> None:
-        """Follow the move if the tree has it, and add it as a variation if not."""
+    def _save_again(self) -> None:
+        if self._has_saved:
+            self._save()
+
+    def play(self, move: Move | Special, is_look: bool = False) -> None:
+        """Follow the move if the tree has it, and add it as a variation if not.
+
+        A move that `is_look`, such as one from the explorer, is saved only with a later edit.
+        """
         node = self.record.current
         mover = node.state.to_move
         known = next((c for c in node.children if (c.action, c.colour) == (move, mover)), None)
@@ -81,7 +93,7 @@ class Editor:
         elif mover is None:
             raise GameOver("the game is over here; step back first")
         else:
-            with self._edit(node):
+            with self._edit(node, is_look=is_look):
                 if isinstance(move, Special):
                     self.record.current = node.add(mover, move)
                 else:
@@ -190,9 +202,18 @@ class Editor:
             node.setup, node.state = None if setup == Setup() else setup, state
 
     @contextmanager
-    def _edit(self, *nodes: Node) -> Iterator[None]:
+    def _edit(self, *nodes: Node, is_look: bool = False) -> Iterator[None]:
         before = self._snapshot(*nodes)
-        yield
+        try:
+            yield
+            if sum(1 for _ in self.record.root.walk()) > MOST_NODES:
+                raise TooLarge(TOO_MANY_NODES)
+            if not is_look:
+                self._save()
+                self._has_saved = True
+        except HexError:
+            self._restore(before)
+            raise
         self._done.append(before._replace(other_side=self.record.current))
         self._undone.clear()
         self.revision += 1

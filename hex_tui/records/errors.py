@@ -15,6 +15,10 @@ class Inexpressible(HexError):
     """A game that the wanted format cannot hold."""
 
 
+class TooLarge(Inexpressible):
+    """A game that could not be read again."""
+
+
 class Places:
     """Turns offsets into line and column, in linear time while the offsets ascend."""
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from hex_tui.engine import Colour, HexError, new_game
 from hex_tui.records.errors import RecordError
+from hex_tui.records.limits import MOST_NODES
 from hex_tui.records.move_words import COLOURS, Word, play_words
-from hex_tui.records.sgf_grammar import MOST_NODES, whole_number
+from hex_tui.records.sgf_grammar import whole_number
 from hex_tui.records.tree import Record
 
 COMMAND = re.compile(

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from hex_tui.engine import Colour, Concede, Ending, HexError, Seat, new_game
 from hex_tui.records.errors import RecordError
+from hex_tui.records.limits import MOST_NODES
 from hex_tui.records.move_words import CELL, COLOURS, SWAPS, Word, is_move, play_words
-from hex_tui.records.sgf_grammar import MOST_NODES, whole_number
+from hex_tui.records.sgf_grammar import whole_number
 from hex_tui.records.tree import Record
 
 SPELLINGS = {"resigns": "resign", "resigned": "resign", "passes": "pass", "swaps": "swap"}

@@ -7,8 +7,9 @@ from typing import Any
 
 from hex_tui.engine import Colour, Concede, Ending, HexError, new_game
 from hex_tui.records.errors import Places, RecordError
+from hex_tui.records.limits import MOST_NODES
 from hex_tui.records.move_words import Word, play_words
-from hex_tui.records.sgf_grammar import MOST_NODES, escape
+from hex_tui.records.sgf_grammar import escape
 from hex_tui.records.tree import Record
 from hex_tui.text import printable
 

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from hex_tui.records import hexwiki, hexworld, htp_script, playhex
 from hex_tui.records.decoding import Decoded, Piece, decode
 from hex_tui.records.errors import RecordError
+from hex_tui.records.limits import MOST_BYTES
 from hex_tui.records.move_text import read_move_lists
 from hex_tui.records.sgf_reader import locate_games
 from hex_tui.records.tree import Record
-
-MOST_BYTES = 50_000_000
 
 _SGF = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()]|\Z)|\A\s*+\(\s*+;|;\s*+[BW]\[")
 _NAME_LINE = re.compile(r"^(?:red|blue|green):.*", re.MULTILINE)

@@ -8,8 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from hex_tui.records.errors import RecordError
-
-MOST_NODES = 100_000
+from hex_tui.records.limits import MOST_NODES, TOO_MANY_NODES
 
 Properties = dict[str, list[str]]
 
@@ -101,7 +100,7 @@ def parse_tree(text: str, start: int) -> tuple[RawNode, int]:
         if mark == ";":
             count += 1
             if count > MOST_NODES:
-                raise SgfFault(at, f"a game may have at most {MOST_NODES:,} nodes")
+                raise SgfFault(at, TOO_MANY_NODES)
             parent, node = node, RawNode(at - 1)
             parent.children.append(node)
             in_node, values = True, None

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from hex_tui import __version__
 from hex_tui.engine import Concede, Ending, Seat, Swap
 from hex_tui.records import sgf_names as names
+from hex_tui.records.errors import TooLarge
+from hex_tui.records.limits import MOST_BYTES, MOST_NODES, TOO_MANY_BYTES, TOO_MANY_NODES
 from hex_tui.records.sgf_grammar import escape
 from hex_tui.records.swap_forms import with_swap_form
 from hex_tui.records.tree import HUMAN, Node, Record
@@ -90,9 +92,10 @@ def _said_by_result(record: Record, end: Node) -> bool:
 
 
 def write_sgf(record: Record) -> str:
+    """Raises `TooLarge` for a game that could not be read again."""
     end = record.root.end()
     omitted = end if _said_by_result(record, end) else None
-    pieces, length = ["("], 0
+    pieces, length, nodes = ["("], 0, 0
     pending: list[Node | str] = [")\n", record.root]
     while pending:
         node = pending.pop()
@@ -106,12 +109,18 @@ def write_sgf(record: Record) -> str:
             length = 0
         pieces.append(text)
         length += len(text)
+        nodes += 1
         if len(node.children) > 1:
             for child in reversed(node.children):
                 pending += [")", child, "("]
         elif node.children and node.children[0] is not omitted:
             pending.append(node.children[0])
-    return "".join(pieces)
+    if nodes > MOST_NODES:
+        raise TooLarge(TOO_MANY_NODES)
+    data = "".join(pieces).encode("utf-8", "replace")
+    if len(data) > MOST_BYTES:
+        raise TooLarge(TOO_MANY_BYTES)
+    return data.decode()
 
 
 def write_sgf_for_others(record: Record) -> str:

@@ -7,7 +7,7 @@ import asyncssh
 from asyncssh.auth_keys import SSHAuthorizedKeys
 
 from hex_tui.engine import HexError
-from hex_tui.storage.files import reason, write_atomically
+from hex_tui.storage.files import reason, write_file
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ def host_key(folder: Path) -> asyncssh.SSHKey:
         if not path.exists():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             key = asyncssh.generate_private_key("ssh-ed25519")
-            write_atomically(path, key.export_private_key().decode(), mode=0o600)
+            write_file(path, key.export_private_key(), mode=0o600)
         return asyncssh.read_private_key(path)
     except OSError as error:
         raise HexError(f"cannot keep the host key in {path}: {reason(error)}") from None

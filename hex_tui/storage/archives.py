@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from hex_tui.records.errors import RecordError
-from hex_tui.records.reading import MOST_BYTES
+from hex_tui.records.limits import MOST_BYTES
 
 # What is taken from a folder or a zip file.
 COLLECTED = (".sgf", ".hsgf", ".sgfs", ".txt", ".zip")

@@ -1,10 +1,14 @@
-"""Where things are kept, and how a file is replaced so that no crash can damage it."""
+"""Where things are kept, and the one way in which a file is written.
+
+No crash or full disk can damage a file, and nothing is replaced that the caller has not read.
+"""
 
 import contextlib
 import os
+import stat
 import sys
-import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from hex_tui.engine import HexError
@@ -12,6 +16,10 @@ from hex_tui.engine import HexError
 
 class StorageError(HexError):
     pass
+
+
+class Conflict(StorageError):
+    """The file is not the caller's to replace, and is left as it is."""
 
 
 def data_folder() -> Path:
@@ -26,7 +34,119 @@ def reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _replace(draft: Path, path: Path) -> None:
+def write_file(path: Path, data: bytes, over: bytes | None = None, mode: int = 0o666) -> None:
+    """Create a file, or replace one that still holds `over`. Raises `Conflict` or `OSError`.
+
+    A file that is replaced keeps its mode, and a symbolic link keeps pointing at it.
+    """
+    path = Path(os.path.realpath(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
+    with contextlib.suppress(FileNotFoundError):
+        # The draft of a private file must be private too.
+        mode = stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            _sync(file.fileno())
+        with _changing(path.parent):
+            if status := _check_unchanged(path, over):
+                _copy_access(status, draft)
+            _rename(draft, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def delete_file(path: Path, over: bytes) -> None:
+    """Delete a file that still holds `over`. Raises `Conflict` or `OSError`."""
+    with _changing(path.parent):
+        if _check_unchanged(path, over):
+            path.unlink()
+
+
+def append_file(path: Path, data: bytes) -> None:
+    """Add all of `data` or none of it. Raises `OSError`."""
+    is_new = not os.path.lexists(path)
+    with path.open("ab", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        try:
+            while data:
+                data = data[file.write(data) :]
+            if stat.S_ISREG(status.st_mode):
+                _sync(file.fileno())
+        except OSError:
+            with contextlib.suppress(OSError):
+                file.truncate(status.st_size)
+                file.close()
+                if is_new:
+                    path.unlink()
+            raise
+
+
+def _check_unchanged(path: Path, expected: bytes | None) -> os.stat_result | None:
+    """The file's status, or None if there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    if expected is None or not stat.S_ISREG(status.st_mode):
+        raise Conflict(f"{path.name} exists already")
+    # Times and lengths miss a quick edit on file systems with coarse clocks.
+    if status.st_size != len(expected) or path.read_bytes() != expected:
+        raise Conflict(f"{path.name} has changed since it was opened")
+    if not (status.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise Conflict(f"{path.name} is read-only")
+    return status
+
+
+def _copy_access(status: os.stat_result, draft: Path) -> None:
+    # Some file systems have neither owners nor modes.
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.chown(draft, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+    with contextlib.suppress(OSError):
+        draft.chmod(stat.S_IMODE(status.st_mode))
+
+
+def _sync(handle: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There `fsync` leaves the data in the drive's cache. Network drives know only `fsync`.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
+
+
+@contextlib.contextmanager
+def _changing(folder: Path) -> Iterator[None]:
+    """Keeps other running copies from changing the folder, and then syncs it.
+
+    Windows and some network drives can do neither.
+    """
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                handle = os.open(folder, os.O_RDONLY)
+                stack.callback(_sync_and_close, handle)
+                fcntl.flock(handle, fcntl.LOCK_EX)
+                stack.callback(fcntl.flock, handle, fcntl.LOCK_UN)
+        yield
+
+
+def _sync_and_close(folder: int) -> None:
+    with contextlib.suppress(OSError):
+        _sync(folder)
+    os.close(folder)
+
+
+def _rename(draft: Path, path: Path) -> None:
     """Windows refuses while anyone has either file open, as a virus scanner does for a moment."""
     for pause in (0.01, 0.05, 0.2, 0.5) if sys.platform == "win32" else ():
         try:
@@ -35,26 +155,3 @@ def _replace(draft: Path, path: Path) -> None:
         except PermissionError:
             time.sleep(pause)
     draft.replace(path)
-
-
-def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
-    """After any crash the file is the old one or the new one. Raises `OSError`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.part")
-    try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(text.encode("utf-8", "replace"))
-            file.flush()
-            os.fsync(file.fileno())
-        _replace(draft, path)
-    except OSError:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-        raise
-    # Some systems cannot open or sync a folder.
-    with contextlib.suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -2,134 +2,136 @@
 
 import os
 import re
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 from hex_tui.records.errors import RecordError
+from hex_tui.records.limits import MOST_BYTES
+from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.tree import Record
 from hex_tui.storage import claims
-from hex_tui.storage.files import StorageError, reason
+from hex_tui.storage.files import reason
+from hex_tui.storage.flags import COPY_OF, SHELVED, STUDY, mark_as_copy
+from hex_tui.storage.game_file import GameFile, new_path
 from hex_tui.storage.recent import may_be_played, note_use, recent_files
-
-SHELVED, COPY_OF, STUDY = "HXSHELVED", "HXCOPYOF", "HXSTUDY"
-# The value of STUDY in notes on a game that the library also holds elsewhere.
-COPIED = "copy"
+from hex_tui.storage.writer import Writer
 
 # A property follows a `]` that is not escaped, as any inside a name or comment is.
 _RESULT, _SHELVED = (re.compile(rf"(?<!\\)\]{name}\[".encode()) for name in ("RE", SHELVED))
-_ORIGINAL = re.compile(rf"{COPY_OF}\[([^\]]*)\]".encode())
+_ORIGINAL = re.compile(rf"{COPY_OF}\[((?:[^\\\]]|\\.)*)\]".encode())
 _END_OF_GAME = re.compile(rb"\]\s*\)")
-_HEADER = re.compile(rb"(?<!\\)\]HXFORMAT\[[0-9]+\]")
+_FORMAT = re.compile(rb"(?<!\\)\]HXFORMAT\[[0-9]+\]")
+_OUR_HEADER = re.compile(
+    rb"\(;FF\[4\]GM\[11\]CA\[UTF-8\]SZ\[[\d:]+\](?:AP\[hex-tui[^\]]*\])?HXFORMAT\["
+)
 
 
 def _is_collected(data: bytes) -> bool:
     """Another program's whole record, or many games: copied into the folder, not left there."""
-    ours = len(_HEADER.findall(data))
+    ours = len(_FORMAT.findall(data))
     return ours > 1 or (b"HXFORMAT" not in data and bool(_END_OF_GAME.search(data)))
 
 
+def _is_as_we_wrote(data: bytes) -> bool:
+    """Whether the file is one game of ours, with nothing in or around it that a save would drop."""
+    from hex_tui.records.sgf_collection import game_spans
+
+    if not _OUR_HEADER.match(data) or data.decode("utf-8", "ignore").encode() != data:
+        return False
+    return game_spans(data) == [(0, len(data.rstrip()))]
+
+
 class SavedGame(NamedTuple):
-    folder: Path
-    name: str
+    """A file of one game, as it was read."""
+
+    path: Path
+    contents: bytes
+    record: Record
+    # Whether it may be saved in place without being asked.
+    is_ours: bool
 
     @property
-    def path(self) -> Path:
-        return self.folder / self.name
-
-    def read(self) -> Record:
-        """Raises `RecordError`, naming the file."""
-        from hex_tui.records.reading import MOST_BYTES, read_game
-
-        try:
-            with self.path.open("rb") as file:
-                return read_game(file.read(MOST_BYTES + 1))
-        except OSError as error:
-            raise RecordError(f"{self.path.name}: {reason(error)}") from None
-        except RecordError as error:
-            raise RecordError(f"{self.path.name}: {error}") from None
+    def can_be_resumed(self) -> bool:
+        """Whether it is an unfinished game that was played here."""
+        root = self.record.root
+        return not (_is_collected(self.contents) or STUDY in root.extra or root.end().state.outcome)
 
 
 class Resumed(NamedTuple):
-    """`path` is claimed. It is None when another copy has the game, which goes on in a new file."""
+    """Without a `file`, the game goes on in a new one."""
 
     record: Record
-    path: Path | None
-
-    @property
-    def message(self) -> str:
-        if self.path is None:
-            return "Resumed a copy of your game, which is also open elsewhere."
-        return "Resumed your game."
+    file: GameFile | None
+    message: str
 
 
 class Library:
-    def __init__(self, home: Path) -> None:
+    """Only `new_file` and `may_hold_one_game` leave the disk alone."""
+
+    def __init__(self, home: Path, writer: Writer | None = None) -> None:
         self.folder = home / "games"
+        self.writer = writer or Writer()
 
-    def games(self) -> list[SavedGame]:
-        """The last ones played here, newest first. No game is opened; the index knows them all."""
-        return [SavedGame(self.folder, name) for name in recent_files(self.folder)]
+    def recent(self) -> list[Path]:
+        """The last games played here, newest first. None is opened; the index knows them all."""
+        return [self.folder / name for name in recent_files(self.folder)]
 
-    def saved_at(self, path: Path) -> SavedGame | None:
-        """None for a file that is not resumed in place, as one of added games."""
-        is_ours = path.parent == self.folder and may_be_played(path.name)
-        return SavedGame(self.folder, path.name) if is_ours else None
+    def may_hold_one_game(self, path: Path) -> bool:
+        """False for a file that is never saved in place, such as one of added games."""
+        return path.parent == self.folder and may_be_played(path.name)
 
-    def count(self) -> int:
-        """No record is read: a file that the index has not seen yet counts as one game."""
-        from hex_tui.storage.index import GameIndex
+    def new_file(self, is_live: bool = False) -> GameFile:
+        return GameFile(self.writer, new_path(self.folder), is_live=is_live)
+
+    def read(self, path: Path) -> SavedGame:
+        """With any changes that are still on their way to the disk. Raises `RecordError`."""
+        from hex_tui.records.reading import read_game
 
         try:
-            return GameIndex(self.folder, lambda: None).estimate() if self.folder.exists() else 0
-        except StorageError:
-            return 0
+            contents = self._unsaved_contents(path)
+            if contents is None:
+                with path.open("rb") as file:
+                    contents = file.read(MOST_BYTES + 1)
+            return SavedGame(path, contents, read_game(contents), _is_as_we_wrote(contents))
+        except OSError as error:
+            raise RecordError(f"{path.name}: {reason(error)}") from None
+        except RecordError as error:
+            raise RecordError(f"{path.name}: {error}") from None
 
-    def new_path(self) -> Path:
-        """Claimed, and unlike any other copy's."""
-        while True:
-            path = self.folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.sgf"
-            if claims.claim(path):
-                note_use(path)
-                return path
+    def _unsaved_contents(self, path: Path) -> bytes | None:
+        files = (each for each in reversed(self.writer.unsaved()) if isinstance(each, GameFile))
+        return next((file.contents for file in files if file.path == path), None)
 
-    def resume(self, game: SavedGame) -> Resumed:
-        # Claim first: after that, nobody can change the file between reading and writing it.
-        claimed = claims.claim(game.path)
-        try:
-            record = game.read()
-        except RecordError:
-            if claimed:
-                claims.release(game.path)
-            raise
+    def resume(self, saved: SavedGame) -> Resumed:
+        path, record = saved.path, saved.record
         record.root.extra.pop(SHELVED, None)
-        if claimed:
-            note_use(game.path)
-        else:
-            record.root.extra[COPY_OF] = [re.sub(r"[\\\]]", "", game.path.name)]
-        return Resumed(record, game.path if claimed else None)
+        if saved.is_ours and claims.claim(path):
+            note_use(path)
+            file = GameFile(self.writer, path, saved.contents, is_live=True)
+            return Resumed(record, file, "Resumed your game.")
+        mark_as_copy(record, path.name)
+        why = "is also open elsewhere" if saved.is_ours else "another program has saved"
+        return Resumed(record, None, f"Resumed a copy of your game, which {why}.")
 
     def resume_latest(self) -> tuple[Resumed | None, list[RecordError]]:
         """The last unfinished game, and the unreadable files that are newer than it."""
-        problems, superseded = [], set[bytes]()
-        for game in self.games():
+        problems, superseded = [], set[str]()
+        for path in self.recent():
             try:
-                with open(os.path.join(self.folder, game.name), "rb") as file:
+                with path.open("rb") as file:
                     data = file.read(1 << 18)
             except OSError:
                 data = b""
-            is_passed_over = os.fsencode(game.name) in superseded or _SHELVED.search(data)
-            superseded.update(_ORIGINAL.findall(data))
+            is_passed_over = path.name in superseded or _SHELVED.search(data)
+            superseded.update(unescape(os.fsdecode(name)) for name in _ORIGINAL.findall(data))
             ended = _RESULT.search(data) and b"HXHERE" not in data and data.rstrip().endswith(b")")
             if is_passed_over or ended or _is_collected(data):
                 continue
             try:
-                resumed = self.resume(game)
+                saved = self.read(path)
             except RecordError as problem:
                 problems.append(problem)
                 continue
-            if not resumed.record.current.state.outcome:
-                return resumed, problems
-            if resumed.path:
-                claims.release(resumed.path)
+            if not saved.record.current.state.outcome:
+                return self.resume(saved), problems
         return None, problems

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from hex_tui.storage.files import write_atomically
+from hex_tui.storage.files import Conflict, write_file
 
 # How far back a bare launch looks for an unfinished game.
 RECENT_GAMES = 200
@@ -42,13 +42,14 @@ def recent_files(folder: Path) -> list[str]:
     if len(some) < _SMALL_FOLDER:
         return _newest(folder, some)
     try:
-        names = (folder / _LIST).read_text("utf-8", "replace").splitlines()
-    except OSError:
-        names = list(_names(folder))
+        listed = (folder / _LIST).read_bytes()
+        names = os.fsdecode(listed).splitlines()
+    except (OSError, ValueError):
+        listed, names = None, list(_names(folder))
     newest = _newest(folder, names)
     if len(names) > 2 * RECENT_GAMES:
-        with contextlib.suppress(OSError):
-            write_atomically(folder / _LIST, "".join(f"{name}\n" for name in newest))
+        with contextlib.suppress(OSError, Conflict):
+            write_file(folder / _LIST, os.fsencode("".join(f"{n}\n" for n in newest)), listed)
     return newest
 
 

@@ -4,19 +4,17 @@ import gzip
 import itertools
 import os
 import sys
-import time
 import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from hex_tui.records.errors import RecordError
 from hex_tui.records.hexworld import SITES, has_link
 from hex_tui.records.htp_script import COMMAND
+from hex_tui.records.limits import MOST_BYTES
 from hex_tui.records.move_text import looks_like_moves
-from hex_tui.records.reading import MOST_BYTES, is_zip, read_games
-from hex_tui.records.sgf_writer import write_sgf_for_others
+from hex_tui.records.reading import is_zip, read_games
 from hex_tui.records.tree import Record
-from hex_tui.storage.files import StorageError, reason
+from hex_tui.storage.files import reason
 
 MOST_OFFERED = 5000
 
@@ -107,22 +105,3 @@ def read_pasted(text: str) -> list[Record | RecordError]:
     """A file dropped on a terminal arrives as its path, often in quotes."""
     path = text.strip().strip("'\"")
     return first_games(read_source([path]) if os.path.isfile(path) else read_games(text))
-
-
-def export(record: Record, folders: Sequence[Path]) -> Path:
-    """Save a copy for other programs, under a new name, in the first folder that accepts it."""
-    data, problem = write_sgf_for_others(record).encode("utf-8", "replace"), ""
-    for folder in folders:
-        for copy in itertools.count(1):
-            suffix = f"-{copy}" if copy > 1 else ""
-            path = folder / f"hex-{time.strftime('%Y%m%d-%H%M')}{suffix}.sgf"
-            try:
-                if not path.exists():
-                    folder.mkdir(parents=True, exist_ok=True)
-                    with path.open("xb") as file:
-                        file.write(data)
-                    return path.absolute()
-            except OSError as error:
-                problem = reason(error)
-                break
-    raise StorageError(f"cannot save a copy: {problem}")

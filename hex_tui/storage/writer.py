@@ -1,60 +1,133 @@
-"""Writes files on another thread, so that a slow disk never delays the screen."""
+"""Saves on another thread, so that no screen waits for the disk, and retries what fails."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from pathlib import Path
+from typing import Protocol
 
-from hex_tui.storage.files import reason, write_atomically
+from hex_tui.storage.files import reason
+
+RETRY_SECONDS = 1.0
+# A disk that hangs must not keep the program from ending.
+_LONGEST_WAIT_SECONDS = 30.0
 
 
-class BackgroundWriter:
-    """Only the newest text for a path is written. `on_failure` is called on the writing thread,
-    once, and not again until a write has succeeded.
+class Document(Protocol):
+    """A file that is kept up to date with something in memory."""
+
+    @property
+    def title(self) -> str:
+        """What a warning calls it, as in "the game"."""
+
+    @property
+    def is_work(self) -> bool:
+        """Whether to ask before it is lost. A setting is not worth the question."""
+
+    def write(self) -> str:
+        """Called on the writer's thread. Returns any news for the user.
+
+        If it raises, it is called again later.
+        """
+
+
+class Writer:
+    """Documents are written in the order in which they were handed in.
+
+    The two callbacks are called on the writer's thread.
     """
 
-    def __init__(self, on_failure: Callable[[str], object] = lambda warning: None) -> None:
-        self.on_failure = on_failure
-        # Empty while writes succeed.
-        self.warning = ""
-        self._pending: dict[Path, tuple[str | None, Future[None]]] = {}
-        self._busy = False
+    def __init__(self) -> None:
+        self.on_warning: Callable[[str], object] = lambda warning: None
+        self.on_news: Callable[[str], object] = lambda news: None
+        self._queued: dict[Document, Future[None]] = {}
+        self._writing: Document | None = None
+        # The cause of each failure that no later write has made good.
+        self._failed: dict[Document, str] = {}
+        self._announced = ""
+        self._is_running = self._is_closed = False
         self._changed = threading.Condition()
 
-    def delete(self, path: Path) -> None:
-        self.write(path, None)
-
-    def write(self, path: Path, text: str | None) -> Future[None]:
-        """The future is done once this text or a newer one is in place, or has failed."""
+    @property
+    def warning(self) -> str:
+        """Empty unless something could not be saved."""
         with self._changed:
-            done = self._pending[path][1] if path in self._pending else Future()
-            self._pending[path] = (text, done)
-            if not self._busy:
-                self._busy = True
-                threading.Thread(target=self._drain, name="writer").start()
+            titles = list(dict.fromkeys(document.title for document in self._failed))
+            causes = list(dict.fromkeys(self._failed.values()))
+        if not titles:
+            return ""
+        return f"Cannot save {' or '.join(titles)} ({'; '.join(causes)}). Still trying."
+
+    def failed(self) -> dict[Document, str]:
+        """What could not be saved, and why."""
+        with self._changed:
+            return dict(self._failed)
+
+    def unsaved(self) -> list[Document]:
+        """What has failed, is being written or waits its turn, oldest first."""
+        with self._changed:
+            return list(dict.fromkeys(filter(None, (*self._failed, self._writing, *self._queued))))
+
+    def save(self, document: Document) -> Future[None]:
+        """The future is done once the document has been written, or has failed."""
+        with self._changed:
+            self._queue_failed()
+            done = self._queued.setdefault(document, Future())
+            if not self._is_running:
+                self._is_running = True
+                threading.Thread(target=self._run, name="writer", daemon=True).start()
+            self._changed.notify_all()
         return done
 
-    def flush(self) -> None:
+    def wait(self) -> None:
+        """Block until everything handed in has been tried. Never call it on an event loop."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._busy, timeout=30)
+            self._changed.wait_for(
+                lambda: not self._queued and self._writing is None, _LONGEST_WAIT_SECONDS
+            )
 
-    def _drain(self) -> None:
-        while True:
-            with self._changed:
-                if not self._pending:
-                    self._busy = False
-                    self._changed.notify_all()
-                    return
-                path = next(iter(self._pending))
-                text, done = self._pending.pop(path)
+    def close(self) -> None:
+        """Try everything once more, and then stop trying."""
+        with self._changed:
+            self._is_closed = True
+            self._queue_failed()
+            self._changed.notify_all()
+        self.wait()
+
+    def _queue_failed(self) -> None:
+        for document in self._failed:
+            self._queued.setdefault(document, Future())
+
+    def _run(self) -> None:
+        while job := self._next_job():
+            document, done = job
+            news = cause = ""
             try:
-                if text is None:
-                    path.unlink(missing_ok=True)
-                else:
-                    write_atomically(path, text)
-                self.warning = ""
+                news = document.write()
             except OSError as error:
-                if not self.warning:
-                    self.warning = f"Cannot save ({reason(error)}); play goes on."
-                    self.on_failure(self.warning)
+                cause = reason(error)
+            except Exception as error:  # noqa: BLE001 - the other documents must still be saved
+                cause = str(error) or repr(error)
+            with self._changed:
+                if cause:
+                    self._failed[document] = cause
+                else:
+                    self._failed.pop(document, None)
+            if (warning := self.warning) != self._announced:
+                self._announced = warning
+                self.on_warning(warning)
+            if news:
+                self.on_news(news)
             done.set_result(None)
+
+    def _next_job(self) -> tuple[Document, Future[None]] | None:
+        with self._changed:
+            self._writing = None
+            self._changed.notify_all()
+            if self._failed and not self._queued and not self._is_closed:
+                self._changed.wait_for(lambda: self._queued, RETRY_SECONDS)
+                self._queue_failed()
+            if not self._queued:
+                self._is_running = False
+                return None
+            self._writing = document = next(iter(self._queued))
+            return document, self._queued.pop(document)

@@ -139,7 +139,7 @@ class HexApp(DisplayApp, inherit_bindings=False):
         elif hasattr(self.screen, "action_give_way"):
             self.screen.action_give_way("command_palette")
 
-    def action_menu(self) -> None:
+    async def action_menu(self) -> None:
         from hex_tui.ui.dialogs.menu import Menu
 
         self.push_screen(Menu(self._menu_entries()), self._run_chosen)
@@ -163,7 +163,7 @@ class HexApp(DisplayApp, inherit_bindings=False):
 
         self.push_screen(LinkDialog(write_link(self.record)))
 
-    def action_close_screen(self) -> None:
+    async def action_close_screen(self) -> None:
         """Closing the last screen leaves the app."""
         if len(self.screens) > 1:
             self.pop_screen()
@@ -173,7 +173,7 @@ class HexApp(DisplayApp, inherit_bindings=False):
     async def action_back(self) -> None:
         """As if by the screen's own `q`, which may ask first."""
         if not await self.run_action("screen.leave"):
-            self.action_close_screen()
+            await self.action_close_screen()
 
     async def action_back_or_menu(self) -> None:
         await self.run_action("back" if len(self.screens) > 1 else "menu")

@@ -97,6 +97,7 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.watch(self.app, "display_settings", self._follow_settings)
+        self.watch(self.app, "save_warning", self.show_message, init=False)
 
     def _follow_settings(self) -> None:
         self.redraw()
@@ -121,7 +122,9 @@ class BoardScreen(Screen[Any], inherit_bindings=False):
         self.show_message()
 
     def show_message(self) -> None:
-        self.message_panel.show(self._message or self.standing_message())
+        warning = Content.styled(self.app.save_warning, "bold $warning")
+        message = Content.assemble(self._message or self.standing_message())
+        self.message_panel.show(Content("\n").join(filter(None, (warning, message))))
 
     @contextlib.contextmanager
     def reporting_errors(self) -> Iterator[None]:

@@ -48,6 +48,8 @@ class DisplaySettings(NamedTuple):
 
 class DisplayApp(TerminalApp):
     display_settings = var(DisplaySettings(), init=False)
+    # Why something could not be saved. Every screen shows it for as long as it is set.
+    save_warning = var("", init=False)
     # The title of each entry, and its action.
     menu_bar: ClassVar[dict[str, str]]
 

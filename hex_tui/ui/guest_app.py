@@ -199,7 +199,7 @@ class GuestApp(HexApp):
             self._stop_studying()
             self.open_above(0, LobbyScreen(self._club, self._guest))
 
-    def action_close_screen(self) -> None:
+    async def action_close_screen(self) -> None:
         """The lobby is made only when it is first needed."""
         if self._following and self.screens[-1] is self._following.screen:
             self._stop_studying()
@@ -207,7 +207,7 @@ class GuestApp(HexApp):
         if is_last and (self._has_lobby or isinstance(self.screens[0], ClubScreen)):
             self.action_lobby()
         else:
-            super().action_close_screen()
+            await super().action_close_screen()
 
     async def action_leave_app(self) -> None:
         await self.run_action("quit")

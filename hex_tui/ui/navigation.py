@@ -1,7 +1,6 @@
 """What a screen asks of the app. Places that need no details are actions, such as `app.learn`."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.message import Message
@@ -12,6 +11,7 @@ from hex_tui.storage.library import SavedGame
 
 if TYPE_CHECKING:
     from hex_tui.coach import Card
+    from hex_tui.storage.origin import Origin
 
 
 @dataclass
@@ -30,7 +30,9 @@ class StudyGame(Message):
     record: Record
     analyse: bool = False
     # The file in the library that holds this game alone.
-    path: Path | None = None
+    saved: SavedGame | None = None
+    # Where `S` saves it.
+    origin: "Origin | None" = None
     is_in_library: bool = False
 
 

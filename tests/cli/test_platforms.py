@@ -9,7 +9,7 @@ import pytest
 
 from hex_tui.cli import main
 from hex_tui.htp.process import command_words, split_command
-from hex_tui.storage.files import write_atomically
+from hex_tui.storage.files import write_file
 from tests.helpers import run
 
 
@@ -49,7 +49,7 @@ def test_a_file_held_open_on_windows_is_replaced_once_it_is_free(tmp_path, monke
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", grudging)
         patch.setattr(sys, "platform", "win32")
-        write_atomically(tmp_path / "game.sgf", "new")
+        write_file(tmp_path / "game.sgf", b"new")
     assert (tmp_path / "game.sgf").read_text() == "new"
 
 

@@ -11,7 +11,7 @@ from hex_tui.engine import SWAP, Colour, IllegalMove, Seat, new_game
 from hex_tui.engine.editing import position
 from hex_tui.solver import Solver
 from hex_tui.storage.preferences import JsonFile
-from hex_tui.storage.writer import BackgroundWriter
+from hex_tui.storage.writer import Writer
 from tests.coach.test_report import game, reviewed
 from tests.helpers import cells, played
 
@@ -27,14 +27,14 @@ def day(number):
 
 @pytest.fixture
 def open_deck(tmp_path):
-    writer = BackgroundWriter()
+    writer = Writer()
 
     def opened():
-        writer.flush()
-        return Deck(JsonFile(tmp_path / DECK_FILE, writer))
+        writer.wait()
+        return Deck(JsonFile(tmp_path / DECK_FILE, writer, "your practice"))
 
     yield opened
-    writer.flush()
+    writer.wait()
 
 
 def test_cards_are_the_mistakes_of_one_player_whatever_their_colour():
@@ -113,7 +113,7 @@ def test_a_damaged_or_newer_file_is_left_alone_and_practice_goes_on(open_deck, t
     deck.add([SWAP_CARD], TODAY)
     deck.record(SWAP_CARD, False, TODAY)
     assert (deck.due(TODAY), deck.due(day(1))) == ([], [SWAP_CARD])
-    deck.file.writer.flush()
+    open_deck()
     assert DECK_FILE in deck.problem and (tmp_path / DECK_FILE).read_text() == text
 
 

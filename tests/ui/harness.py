@@ -38,6 +38,7 @@ class Player:
         self._emulator = pyte.Screen(*size)
         self._stream = pyte.Stream(self._emulator)
         self.pilot = self.app = self.services = None
+        self.waits_for_disk = True
 
     def receive(self, text):
         self.output += text
@@ -92,6 +93,8 @@ class Player:
             if calm == 2 or not app.is_running or app._exit:
                 return
             written = len(self.output)
+            if self.services and self.waits_for_disk:
+                self.services.writer.wait()
             await app.input_queue.drained()
             await app.input_queue._settle()
             # A covered screen always wants a repaint, and asking it would repaint everything.

@@ -1,9 +1,7 @@
 import pytest
 
 from hex_tui.engine import VARIANTS, Cell, Colour, Seat, new_game
-from hex_tui.records.reading import read_game
 from hex_tui.records.tree import TimeControl
-from hex_tui.storage import writer
 from tests.helpers import cells, random_game, saved_games
 from tests.ui.harness import ESCAPE, NO_COLOUR, RIGHT, game, typed
 
@@ -191,33 +189,8 @@ async def test_a_link_and_a_copy(tmp_path):
         assert player.app.clipboard == "https://hexworld.org/board/#11c1,c2d4"
         assert player.reads(player.app.clipboard)
         await player.type(ESCAPE + "s")
+        await player.see("Saved a copy")
         assert "B[c2]" in next(tmp_path.glob("hex-*.sgf")).read_text()
-
-
-async def test_a_move_is_on_disk_before_it_is_shown(home, monkeypatch):
-    shown, write = [], writer.write_atomically
-    async with game(swap=False) as player:
-
-        def slow_write(path, text):
-            writer.threading.Event().wait(0.2)
-            shown.append("last f6" in player.output)
-            write(path, text)
-
-        monkeypatch.setattr(writer, "write_atomically", slow_write)
-        await player.type("\r")
-        assert "last f6" in player.output and shown == [False]
-
-
-async def test_cannot_save_goes_once_a_save_succeeds(home):
-    home.mkdir()
-    (home / "games").write_text("in the way")
-    async with game(swap=False) as player:
-        await player.type(typed("a1"))
-        assert player.reads("Cannot save")
-        (home / "games").unlink()
-        await player.type(typed("b1"))
-        assert not player.reads("Cannot save")
-        assert read_game(saved_games(home)[0].read_bytes()).current.state.moves_played == 2
 
 
 async def test_a_handicap_stays_with_its_player_in_a_rematch():

@@ -9,6 +9,7 @@ from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 from hex_tui.storage.library import Library
+from hex_tui.storage.origin import SgfFile
 from tests.helpers import cells, saved_games
 from tests.htp.test_katahex import SCRIPTED, info
 from tests.ui.harness import (
@@ -33,6 +34,7 @@ LOST_AT_ONCE = "size: 4\nswap: off\na1 c2 b2 b3 a3 a4 d1 d2"
 
 
 def study(text=NOTED, terminal=(80, 24), capabilities=COLOUR, source=None, **options):
+    source = source and SgfFile.at(source)
     games = list(read_games(text))
     return running(lambda app: app.open_games(games, source), terminal, capabilities, **options)
 
@@ -113,11 +115,13 @@ async def test_an_opened_file_changes_only_when_saved_to(home):
         await player.type(typed("k11"))
         assert path.read_text() == NOTED
         await player.type("S")
+        await player.see("Saved to lesson.sgf")
         assert "B[k11]" in path.read_text() and "ZZ[theirs]" in path.read_text()
         assert "HXSTUDY" not in path.read_text()
         path.write_text(NOTED)
         await player.type(typed("k10") + "S")
-        assert player.reads("has changed") and path.read_text() == NOTED
+        await player.see("has changed")
+        assert path.read_text() == NOTED
 
 
 async def test_notes_on_a_finished_game_go_into_its_own_file(home):
@@ -129,6 +133,7 @@ async def test_notes_on_a_finished_game_go_into_its_own_file(home):
 async def test_a_copy_saved_from_a_finished_game_has_its_notes():
     async with game(size=2, swap=False) as player:
         await player.type(typed("a1 b1 a2") + "v" + "CNice" + ESCAPE + "q" + "s")
+        await player.see("Saved a copy")
     [copy] = Path().glob("*.sgf")
     assert read_game(copy.read_bytes()).root.end().comment == "Nice"
 
@@ -165,7 +170,9 @@ async def test_a_study_of_an_unfinished_game_leaves_that_game_alone(home):
         assert player.state.moves_played == 1
         games = [read_game(path.read_bytes()) for path in saved_games(home)]
         assert sorted(each.root.end().state.moves_played for each in games) == [1, 3]
-        await player.type("s" + ESCAPE + "g")
+        await player.type("s")
+        await player.see("Saved a copy")
+        await player.type(ESCAPE + "g")
         await player.see("1 of 2")
         assert player.reads(" study ") and player.reads(" unfinished ")
     [copy] = Path().glob("*.sgf")

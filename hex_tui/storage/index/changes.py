@@ -1,22 +1,25 @@
 """Adds and deletes games. The file changes first, so a kill leaves at worst a stale index."""
 
 import contextlib
-import os
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
-from hex_tui.records.reading import as_text
+from hex_tui.records.decoding import decode
+from hex_tui.records.reading import as_text, is_sgf
+from hex_tui.records.sgf_collection import replace_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 from hex_tui.storage import claims
-from hex_tui.storage.files import StorageError, reason, write_atomically
+from hex_tui.storage.files import StorageError, delete_file, reason, write_file
+from hex_tui.storage.game_file import new_path
 from hex_tui.storage.index import tables
 from hex_tui.storage.index.database import writing
 from hex_tui.storage.index.entries import Entry, entry_of
-from hex_tui.storage.index.folder import Stamp, stamp_of, text_of
+from hex_tui.storage.index.folder import Stamp, stamp_of
 from hex_tui.storage.index.refreshing import BATCH
+from hex_tui.storage.origin import Origin
 from hex_tui.storage.recent import ADDED_PREFIX
 
 # In characters. Long studies must not add up to a file that is too long to read.
@@ -41,19 +44,23 @@ def batches(records: Iterable[Record]) -> Iterator[list[tuple[str, Entry]]]:
 def add_batch(database: Connection, folder: Path, games: list[tuple[str, Entry]]) -> int:
     """Write those that are new to one file, and return how many they are."""
     texts: dict[bytes, str] = {}
-    places, at = [], 0
+    places: list[tuple[int, slice, Entry]] = []
+    at = 0
     with writing(database):
         for text, entry in games:
             mark = entry.facts.fingerprint
             held = database.execute("SELECT 1 FROM games WHERE fingerprint = ?", (mark,)).fetchone()
             if not held and mark not in texts:
                 texts[mark] = text
-                places.append((slice(at, at + len(text.rstrip())), entry))
+                places.append((len(places), slice(at, at + len(text.rstrip())), entry))
                 at += len(text)
         if places:
-            name = f"{ADDED_PREFIX}{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}.sgf"
-            stamp = _write(folder / name, "".join(texts.values()))
-            tables.store(database, [tables.Reading(name, stamp, places)])
+            path = new_path(folder, ADDED_PREFIX)
+            try:
+                write_file(path, "".join(texts.values()).encode())
+            except OSError as error:
+                raise StorageError(f"cannot write to the library: {reason(error)}") from None
+            tables.store(database, [tables.Reading(path.name, _stamp(path), places)])
     return len(places)
 
 
@@ -61,31 +68,35 @@ def remove_drafts(database: Connection, folder: Path) -> None:
     """Those of a killed run. Batches are written only under the lock."""
     with writing(database), contextlib.suppress(OSError):
         for draft in folder.glob(f".{ADDED_PREFIX}*.part"):
-            # A game with a file of its own may be in the middle of a save by whoever studies it.
+            # Someone may be saving a game back into one of these files.
             if time.time() - draft.stat().st_mtime > 60:
                 draft.unlink()
 
 
-def delete_file(database: Connection, folder: Path, name: str) -> None:
-    path = folder / name
+def delete_only_game(database: Connection, origin: Origin, name: str) -> None:
+    """Any text around the game is kept, in a file that the library does not read."""
+    path, contents = origin.file.path, origin.file.contents
     if not claims.claim(path):
         raise StorageError("that game is open")
     try:
-        path.unlink(missing_ok=True)
+        rest = replace_game(contents, 0, None) if is_sgf(as_text(contents)) else b""
+        if decode(rest).text.strip():
+            write_file(path.with_name(f"{path.name}.txt"), rest)
+        delete_file(path, over=contents)
     finally:
         claims.release(path)
     tables.forget_files(database, [name])
 
 
-def delete_part(database: Connection, path: Path, stamp: Stamp, game: int, place: slice) -> None:
-    """The rest of the file's text stays, unreadable games too."""
-    text = text_of(path, stamp)
-    tables.cut_out(database, game, _write(path, text[: place.start] + text[place.stop :]))
+def delete_among_others(database: Connection, origin: Origin, game: int, place: slice) -> None:
+    """Every other byte of the file stays."""
+    file = origin.file
+    text = as_text(file.contents)
+    file.replace(origin.number, None)
+    # What is left may be taken for another encoding. The next refresh then reads it again.
+    if decode(file.contents).text == text[: place.start] + text[place.stop :]:
+        tables.cut_out(database, game, _stamp(file.path))
 
 
-def _write(path: Path, text: str) -> Stamp:
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise StorageError(f"cannot write to the library: {reason(error)}") from None
+def _stamp(path: Path) -> Stamp:
     return stamp_of(path) or Stamp(0, 0)

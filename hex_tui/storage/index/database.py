@@ -1,8 +1,8 @@
 """The SQLite file. It holds nothing that the records do not, so a faulty one is thrown away."""
 
 import contextlib
+import os
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,14 @@ FILE_NAME = "index.sqlite"
 _ATTEMPTS = 4
 _PATIENCE_SECONDS = 15
 _CONTENDED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
-_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+# A full disk also shows as an I/O error, when the log cannot be made.
+_UNWRITABLE = (
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+)
 
 
 @contextlib.contextmanager
@@ -32,7 +39,8 @@ class Database:
 
     def __init__(self, folder: Path, fill: Callable[[sqlite3.Connection], object]) -> None:
         self._path, self._fill = folder / FILE_NAME, fill
-        self._stand_in: tempfile.TemporaryDirectory[str] | None = None
+        self._memory = ""
+        self._keeps_memory: sqlite3.Connection | None = None
 
     def use(self, work: Callable[[sqlite3.Connection], _Answer], fills: bool = False) -> _Answer:
         """`work` is repeated on a new index if this one proves damaged. Raises `StorageError`.
@@ -53,7 +61,15 @@ class Database:
         raise StorageError(f"cannot use the library's index: {problem}")
 
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        database = sqlite3.connect(
+            self._memory or self._path,
+            timeout=_PATIENCE_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=bool(self._memory),
+        )
+        database.execute("PRAGMA temp_store = MEMORY")
+        return database
 
     @staticmethod
     def _create(database: sqlite3.Connection) -> bool:
@@ -76,14 +92,14 @@ class Database:
         return True
 
     def _recover(self, code: int) -> None:
-        if code in _CONTENDED or code == sqlite3.SQLITE_FULL:
+        if code in _CONTENDED:
             return
-        if code not in _UNWRITABLE:
+        if code not in _UNWRITABLE and not self._memory:
             with contextlib.suppress(OSError):
                 for suffix in ("-wal", "-shm", ""):
                     Path(f"{self._path}{suffix}").unlink(missing_ok=True)
                 return
-        # Games in a read-only folder can still be searched, by an index that lasts for this run.
-        with contextlib.suppress(OSError):
-            self._stand_in = tempfile.TemporaryDirectory(prefix="hex-tui-")
-            self._path = Path(self._stand_in.name, FILE_NAME)
+        # Games on a full or read-only disk can still be searched, by an index in memory. It lasts
+        # for as long as one connection to it is open.
+        self._memory = f"file:/{os.urandom(8).hex()}?vfs=memdb"
+        self._keeps_memory = self._connect()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hex_tui.play.options import level_of
 from hex_tui.records.summary import write_json
 from hex_tui.records.tree import HUMAN, Node, Record
+from hex_tui.storage.flags import STUDY, counts_as_a_game
 from hex_tui.storage.index.positions import steps
-from hex_tui.storage.library import COPIED, STUDY
 from hex_tui.text import printable
 
 _DATE = re.compile(r"(?<![0-9])([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?![0-9])")
@@ -118,7 +118,7 @@ def entry_of(record: Record) -> Entry:
         person_won=winner is not None and record.controllers[end.seat_of(winner)] == HUMAN,
         is_study=STUDY in record.root.extra,
     )
-    is_counted_elsewhere = record.root.extra.get(STUDY) == [COPIED]
+    counted = list(steps(line)) if counts_as_a_game(record) else []
     # A game that comes back to a position counts there once, with its first move.
-    by_key = {step[0]: step for step in reversed([] if is_counted_elsewhere else list(steps(line)))}
+    by_key = {step[0]: step for step in reversed(counted)}
     return Entry(facts, write_json(record), list(by_key.values()))

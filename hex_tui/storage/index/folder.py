@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hex_tui.records.decoding import Decoded
-from hex_tui.records.reading import MOST_BYTES, decoded, read_game
+from hex_tui.records.limits import MOST_BYTES
+from hex_tui.records.reading import decoded, read_game
 from hex_tui.records.tree import Record
-
-SUFFIXES = (".sgf", ".hsgf")
+from hex_tui.storage.origin import SUFFIXES
 
 
 class Stamp(NamedTuple):

@@ -19,6 +19,7 @@ from hex_tui.storage.index.folder import Stamp, game_in, stamp_of, top_level_cou
 from hex_tui.storage.index.query import Order, Query
 from hex_tui.storage.index.refreshing import Progress, refresh
 from hex_tui.storage.index.rows import Added, NextMove, Row, Tally
+from hex_tui.storage.origin import Origin, SgfFile
 
 _EVERYTHING, _NEWEST_FIRST = Query(), Order()
 _HAS_OWN_FILE = """complete AND problem = '' AND NOT EXISTS (
@@ -32,6 +33,7 @@ _ROWS = f"""
 
 class _Place(NamedTuple):
     game: int
+    number: int
     name: str
     stamp: Stamp
     part: slice
@@ -134,17 +136,25 @@ class GameIndex:
             seen += len(batch)
         return Added(new, seen - new)
 
+    def origin(self, row: Row) -> Origin | None:
+        """Where the game could be saved back to. None if it has changed since it was listed."""
+        file = SgfFile.at(row.path)
+        place = self._database.use(lambda database: self._locate(database, row))
+        return Origin(file, place.number) if file and place else None
+
     def delete(self, row: Row) -> None:
         def remove(database: Connection) -> None:
             self._locate(database, row)
             with writing(database):
-                place = self._indexed_place(database, row)
-                if place is None:
+                # In this order, a change after the check is noticed when the file is replaced.
+                file, place = SgfFile.at(row.path), self._indexed_place(database, row)
+                if file is None or place is None:
                     raise StorageError("that game has changed or gone since it was listed")
+                origin = Origin(file, place.number)
                 if place.has_own_file:
-                    changes.delete_file(database, self.folder, place.name)
+                    changes.delete_only_game(database, origin, place.name)
                 else:
-                    changes.delete_part(database, row.path, place.stamp, place.game, place.part)
+                    changes.delete_among_others(database, origin, place.game, place.part)
 
         try:
             self._database.use(remove)
@@ -163,13 +173,16 @@ class GameIndex:
         if stamp is None:
             return None
         found = database.execute(
-            f"""SELECT games.id, start, stop, {_HAS_OWN_FILE}
+            f"""SELECT games.id, number, start, stop, {_HAS_OWN_FILE}
             FROM games CROSS JOIN files ON files.id = games.file
             WHERE fingerprint = ? AND name = ? AND modified = ? AND length = ?
             ORDER BY games.id != ?""",
             (row.fingerprint, os.fsencode(name), *stamp, row.id),
         ).fetchone()
-        return _Place(found[0], name, stamp, slice(*found[1:3]), bool(found[3])) if found else None
+        if found is None:
+            return None
+        game, number, start, stop, has_own_file = found
+        return _Place(game, number, name, stamp, slice(start, stop), bool(has_own_file))
 
     def _select(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         return self._database.use(lambda database: database.execute(statement, values).fetchall())

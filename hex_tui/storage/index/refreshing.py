@@ -62,15 +62,15 @@ def _games(text: str) -> Iterator[tuple[slice, Record | RecordError]]:
 
 def _readings(folder: Path, name: str, stamp: Stamp) -> Iterator[tuple[Reading, float]]:
     """A file in parts, each with the share of the file that has then been read."""
-    games: list[tuple[slice, Entry]] = []
+    games: list[tuple[int, slice, Entry]] = []
     problem = ""
     try:
         text = text_of(folder / name, stamp)
-        for place, game in _games(text):
+        for number, (place, game) in enumerate(_games(text)):
             if isinstance(game, RecordError):
                 problem = problem or str(game)
                 continue
-            games.append((place, entry_of(game)))
+            games.append((number, place, entry_of(game)))
             if len(games) == BATCH:
                 yield Reading(name, stamp, games, complete=False), place.stop / len(text)
                 games = []

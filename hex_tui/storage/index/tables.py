@@ -20,10 +20,10 @@ SCHEMA = (
     """CREATE TABLE files (
         id INTEGER PRIMARY KEY, name BLOB UNIQUE, modified INTEGER, length INTEGER,
         complete INTEGER DEFAULT 0, problem TEXT DEFAULT '')""",
-    # `start` and `stop` are offsets in the file's text.
+    # `number` counts the file's games, unreadable ones too. `start` and `stop` are in its text.
     f"""CREATE TABLE games (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, start INTEGER, stop INTEGER,
-        saved INTEGER, {", ".join(Facts._fields)})""",
+        id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, number INTEGER,
+        start INTEGER, stop INTEGER, saved INTEGER, {", ".join(Facts._fields)})""",
     "CREATE INDEX games_by_place ON games (file, start)",
     "CREATE INDEX games_by_fingerprint ON games (fingerprint)",
     "CREATE INDEX games_by_date ON games (date DESC, saved DESC)",
@@ -35,15 +35,15 @@ SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 
-_INSERT_GAME = f"INSERT INTO games VALUES (NULL, ?, ?, ?, ?{', ?' * len(Facts._fields)})"
+_INSERT_GAME = f"INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?{', ?' * len(Facts._fields)})"
 
 
 class Reading(NamedTuple):
-    """Some of a file's games, each with its place in the text. The last part is `complete`."""
+    """Some of a file's games, each with its number and place. The last part is `complete`."""
 
     name: str
     stamp: Stamp
-    games: list[tuple[slice, Entry]]
+    games: list[tuple[int, slice, Entry]]
     complete: bool = True
     problem: str = ""
 
@@ -74,10 +74,10 @@ def _store(database: Connection, reading: Reading) -> None:
         (name, *reading.stamp),
     )
     [(file,)] = run("SELECT id FROM files WHERE name = ?", (name,))
-    for place, entry in reading.games:
+    for number, place, entry in reading.games:
         if run("SELECT 1 FROM games WHERE file = ? AND start = ?", (file, place.start)).fetchone():
             continue
-        values = (file, place.start, place.stop, reading.stamp.modified, *entry.facts)
+        values = (file, number, place.start, place.stop, reading.stamp.modified, *entry.facts)
         game = run(_INSERT_GAME, values).lastrowid or 0
         shelf = game >> _SHELF_BITS
         run("INSERT INTO summaries VALUES (?, ?)", (game, entry.summary))
@@ -117,7 +117,7 @@ def cut_out(database: Connection, game: int, stamp: Stamp) -> None:
     [(file, start, stop)] = run("SELECT file, start, stop FROM games WHERE id = ?", (game,))
     _forget_games(database, [game])
     run(
-        "UPDATE games SET start = start - :gap, stop = stop - :gap"
+        "UPDATE games SET number = number - 1, start = start - :gap, stop = stop - :gap"
         " WHERE file = :file AND start > :start",
         {"gap": stop - start, "file": file, "start": start},
     )

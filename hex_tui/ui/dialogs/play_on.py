@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from hex_tui.engine import Seat
 from hex_tui.play.options import DEFAULT_LEVEL, computer, default_name
 from hex_tui.records.tree import HUMAN, Record
-from hex_tui.storage.library import COPY_OF, SHELVED, STUDY
+from hex_tui.storage.flags import COPY_OF, SHELVED, STUDY
 from hex_tui.ui.dialogs.base import Form
 from hex_tui.ui.dialogs.new_game import KINDS_OF_PLAYER
 from hex_tui.ui.widgets.fields import Choice, row

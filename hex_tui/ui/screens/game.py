@@ -111,6 +111,10 @@ class GameScreen(BoardScreen):
     def record(self) -> Record:
         return self.me.match.record
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.me.session.saver.has_failed
+
     def panels(self) -> ComposeResult:
         yield from (*self._cards, self.message_panel, self._legend, self._status)
         yield from (*self._extras, self._moves)
@@ -422,12 +426,7 @@ class GameScreen(BoardScreen):
         self.post_message(StudyGame(self.record.copy(), analyse))
 
     async def action_leave(self) -> None:
-        state = self.view.state
-        if self.me.session.saver.warning and state.moves_played and not state.outcome:
-            text = "This game could not be saved. If you stay, w shows a link that holds it."
-            self._ask("Abandon it?", text, "Quit", "Stay", self.app.exit)
-        else:
-            await self.run_action("app.close_screen")
+        await self.run_action("app.close_screen")
 
     def action_links(self) -> None:
         from hex_tui.ui.board.overlays import LINKS_LEGEND

@@ -55,7 +55,7 @@ class LessonScreen(BoardScreen):
         yield from (self._text, self._feedback_panel, self.message_panel)
 
     def standing_message(self) -> str:
-        return self.progress.file.problem or self.progress.file.writer.warning
+        return self.progress.file.problem
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         attempt, kind = self.attempt, self.step.kind

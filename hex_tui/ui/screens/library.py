@@ -23,6 +23,7 @@ from hex_tui.storage.index import GameIndex, Order, Sort, parse_query
 from hex_tui.storage.index.positions import node_at
 from hex_tui.storage.library import Library, SavedGame
 from hex_tui.storage.listings import OpenedGames
+from hex_tui.storage.origin import Origin, SgfFile
 from hex_tui.text import clean_name, sentence
 from hex_tui.ui.board_screen import BACK, HELP, set_size_classes
 from hex_tui.ui.dialogs.base import Question
@@ -88,14 +89,16 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
 
     def __init__(
         self,
-        games: Sequence[SavedGame | Record | RecordError] = (),
+        games: Sequence[Record | RecordError] = (),
         library: Library | None = None,
         position: GameState | None = None,
+        source: SgfFile | None = None,
     ) -> None:
         super().__init__()
         self._is_library, self._library = library is not None, library or Library(data_folder())
         self._index = GameIndex(self._library.folder, lambda: self.post_message(self.Emptied()))
-        self._opened = OpenedGames([game for game in games if not isinstance(game, SavedGame)])
+        self._opened = OpenedGames(games)
+        self._source = source
         self._position, self._order = position, Order()
         self.browser = GameBrowser(
             self._index if self._is_library else self._opened, self._is_library
@@ -129,6 +132,9 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         yield self._message
         yield KeyFooter()
 
+    def on_mount(self) -> None:
+        self.watch(self.app, "save_warning", self._describe, init=False)
+
     def on_resize(self) -> None:
         set_size_classes(self)
 
@@ -157,6 +163,7 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
             self.call_later(self._show_indexed, f"Indexing your games: {done / total:.0%}")
 
         def refresh() -> list[str]:
+            self._library.writer.wait()
             self._index.refresh(report)
             return self._index.problems()
 
@@ -196,7 +203,7 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         self._count.show(count)
         table.say_when_empty("No game matches." if self._box.value or self._position else _EMPTY)
         standing = _SEARCH_WORDS if self._box.has_focus else self._standing
-        self._message.show(self._news or standing or " ")
+        self._message.show(self._news or self.app.save_warning or standing or " ")
 
     def on_game_browser_changed(self) -> None:
         self._describe()
@@ -254,25 +261,40 @@ class LibraryScreen(Screen[None], inherit_bindings=False):
         self.refresh_bindings()
         self._search(keep_place=True)
 
+    async def _saved_game(self) -> SavedGame | None:
+        """The chosen game as its own file holds it now, which may be newer than the list."""
+        await self.browser.settled()
+        row = self.browser.row
+        if row.has_own_file and self._library.may_hold_one_game(row.path):
+            return await asyncio.to_thread(self._library.read, row.path)
+        return None
+
     async def action_open(self) -> None:
         """An unfinished game of our own goes on; any other is studied."""
-        await self.browser.settled()
-        row = self.browser.row
-        saved = self._library.saved_at(row.path) if row.has_own_file else None
-        if saved and not (row.finished or row.is_study or self._position):
+        saved = await self._saved_game()
+        if saved and saved.can_be_resumed and not self._position:
             self.post_message(ResumeGame(saved))
         else:
-            await self.action_study()
+            await self._study(saved)
 
     async def action_study(self) -> None:
-        await self.browser.settled()
-        record = self.record.copy()
+        await self._study(await self._saved_game())
+
+    async def _study(self, saved: SavedGame | None) -> None:
+        row, origin = self.browser.row, None
+        if not self._is_library:
+            origin = Origin(self._source, row.id) if self._source else None
+        elif not (saved and saved.is_ours):
+            origin = await asyncio.to_thread(self._index.origin, row)
+        if saved:
+            record = saved.record
+        else:
+            record = (await asyncio.to_thread(self.browser.listing.load, row)).copy()
         if self._position:
             record.current = node_at(record.root.end().path(), self._position) or record.current
-        row = self.browser.row
-        saved = self._library.saved_at(row.path) if row.has_own_file else None
-        path = saved.path if saved else None
-        self.post_message(StudyGame(record, path=path, is_in_library=self._is_library))
+        self.post_message(
+            StudyGame(record, saved=saved, origin=origin, is_in_library=self._is_library)
+        )
 
     async def action_export(self) -> None:
         await self.browser.settled()

@@ -18,6 +18,7 @@ from hex_tui.coach import Result, Tally, even_level, periods, tallies
 from hex_tui.engine import HexError
 from hex_tui.play.options import DEFAULT_LEVEL, LEVEL_WORDS, LEVELS
 from hex_tui.play.words import counted
+from hex_tui.storage.writer import Writer
 from hex_tui.text import sentence
 from hex_tui.ui.board_screen import BACK, HELP
 from hex_tui.ui.widgets.footer import KeyFooter
@@ -29,8 +30,9 @@ if TYPE_CHECKING:
 _NO_GAMES = "Finish a game against the computer, and your results will show here."
 
 
-def _results(index: "GameIndex") -> list[Result]:
+def _results(index: "GameIndex", writer: Writer) -> list[Result]:
     """A game without a whole date, or on a rectangle, has no place on this page."""
+    writer.wait()
     index.refresh()
     results = []
     for day, level, size, games, wins in index.results_against_computer():
@@ -67,8 +69,9 @@ class ProgressScreen(Screen[None], inherit_bindings=False):
         *BACK,
     ]
 
-    def __init__(self, index: "GameIndex") -> None:
+    def __init__(self, index: "GameIndex", writer: Writer) -> None:
         super().__init__()
+        self._writer = writer
         self._index, self._results, self._level = index, list[Result](), DEFAULT_LEVEL
         self._board_size: int | None = None
         self._advice, self._by_size, self._by_time = Panel(id="advice"), Panel(), Panel()
@@ -92,7 +95,7 @@ class ProgressScreen(Screen[None], inherit_bindings=False):
     @work
     async def _read(self) -> None:
         try:
-            self._results = await asyncio.to_thread(_results, self._index)
+            self._results = await asyncio.to_thread(_results, self._index, self._writer)
         except HexError as error:
             self.say(sentence(error))
         else:

@@ -46,8 +46,9 @@ class Prompts:
 
         def label(text: str | None) -> None:
             if text:
-                self._editor.toggle_mark(cell, Mark(Shape.LABEL, text))
-                self._edited()
+                with self._screen.reporting_errors():
+                    self._editor.toggle_mark(cell, Mark(Shape.LABEL, text))
+                    self._edited()
 
         suggestion = next_label(self._editor.record.current)
         prompt = TextPrompt(f"Label for {cell}", "", words.checked_label, suggestion)
@@ -62,14 +63,16 @@ class Prompts:
             # Only on disk: the whole comment is then one edit to undo.
             if self._file:
                 comment, node.comment = node.comment, text
-                self._file.save()
+                with self._screen.reporting_errors():
+                    self._file.save()
                 node.comment = comment
 
         def written(text: str | None) -> None:
             if text is not None:
                 self._editor.record.current = node
-                self._editor.set_comment(text)
-                self._edited()
+                with self._screen.reporting_errors():
+                    self._editor.set_comment(text)
+                    self._edited()
 
         title = f"Comment on move {node.state.moves_played}"
         self._screen.app.push_screen(CommentDialog(title, node.comment, keep_draft), written)

@@ -19,13 +19,13 @@ from hex_tui.play.words import counted, outcome_of
 from hex_tui.records.editor import Editor
 from hex_tui.records.markup import Judgement, Mark, Shape, marks_of
 from hex_tui.records.tree import Action, Node, Record, Special
+from hex_tui.storage.files import Conflict
 from hex_tui.text import clean_name, printable_lines, sentence
 from hex_tui.ui.board import overlays
 from hex_tui.ui.board.cell_styles import Note
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.board_screen import BoardScreen
-from hex_tui.ui.dialogs.base import Question
 from hex_tui.ui.navigation import FindGames, OpenPasted, PlayGame
 from hex_tui.ui.screens.study import words
 from hex_tui.ui.screens.study.coach import Coach
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
     from hex_tui.htp.client import OutsideEngine
     from hex_tui.storage.index import GameIndex, NextMove
+    from hex_tui.storage.origin import Origin
     from hex_tui.storage.study_file import StudyFile
 
 _NEED_A_LIBRARY = {"toggle_explorer", "find_games", "add_to_library", "practise", "play_on"}
@@ -68,12 +69,15 @@ class StudyScreen(BoardScreen):
         analyse: bool = False,
         *,
         file: "StudyFile | None" = None,
+        origin: "Origin | None" = None,
         index: "GameIndex | None" = None,
         engine: "OutsideEngine | None" = None,
         shows_best: bool = False,
     ) -> None:
         super().__init__(BoardView(record.current.state, takes_arrows=False), Needs())
-        self.record, self.editor, self.file, self._index = record, Editor(record), file, index
+        self.record, self.file, self._origin, self._index = record, file, origin, index
+        self.editor = Editor(record, file.save) if file else Editor(record)
+        self._saved_at = file and file.path
         self.thinking = Thinking(pool, engine, self.redraw, self._say_engine_failed)
         # The line being followed: stepping back and forward again stays on it.
         self.line = record.current.end().path()
@@ -86,6 +90,7 @@ class StudyScreen(BoardScreen):
         self._graph: tuple[list[float | None], list[int]] = [], []
         self._pointed: Action | None = None
         self._tool: Tool | None = None
+        self._saving_to_origin = asyncio.Lock()
         self._coach, self._opens_report = Coach(self, record, self.thinking, self.go), analyse
         self._prompts = Prompts(self, self.editor, file, self._edited)
         self._message = " ".join(map(sentence, record.notes))
@@ -93,6 +98,10 @@ class StudyScreen(BoardScreen):
     @property
     def node(self) -> Node:
         return self.record.current
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return bool(self.file and self.file.has_failed)
 
     def panels(self) -> ComposeResult:
         yield from (self._heading, self._chart, self._choices, self.message_panel, self._moves)
@@ -114,7 +123,7 @@ class StudyScreen(BoardScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "save_to_origin":
-            return bool(self.file and self.file.origin)
+            return self._origin is not None
         if action == "put_tool_down":
             return self._tool is not None
         if parameters == ("green",):
@@ -199,7 +208,6 @@ class StudyScreen(BoardScreen):
         rated = thinking.first_moves.get(state, {})
         shows_map = self._shows_best and not self._explores and rated
         remarks = (
-            self.file.warning if self.file else "",
             overlays.intrusion_warning(state) if self._shows_links else "",
             words.proof(state, findings) if findings and self._shows_best else "",
             outcome_of(self.record, state) if state.outcome else "",
@@ -236,7 +244,7 @@ class StudyScreen(BoardScreen):
 
     def on_move_choices_selected(self, event: MoveChoices.Selected) -> None:
         with self.reporting_errors():
-            self.editor.play(event.move)
+            self.editor.play(event.move, is_look=self._explores)
             self._edited()
 
     def on_move_choices_pointed(self, event: MoveChoices.Pointed) -> None:
@@ -314,12 +322,10 @@ class StudyScreen(BoardScreen):
 
     def _edited(self) -> None:
         """After any use of the editor, which may have changed nothing but the position."""
-        path = self.file and self.file.path
+        path, self._saved_at = self._saved_at, self.file and self.file.path
         if self.editor.revision != self._saved_revision:
             self._saved_revision, self.line = self.editor.revision, self.node.end().path()
             self.thinking.forget_what_changed()
-            if self.file:
-                self.file.save()
             self.refresh_bindings()
         cursor = self.board.cursor
         self.go(self.node)
@@ -331,7 +337,7 @@ class StudyScreen(BoardScreen):
     def play(self, move: Move) -> None:
         places = self._tool.places if self._tool else None
         if places is None or not isinstance(move, Cell):
-            self.editor.play(move)
+            self.editor.play(move, is_look=self._explores)
         elif isinstance(places, Colour):
             self.editor.toggle_stone(move, places)
         elif places is not Shape.LABEL:
@@ -467,10 +473,19 @@ class StudyScreen(BoardScreen):
             self.file.is_copy = True
         self.say("Added to My games." if is_new else "This is in My games already.")
 
-    def action_save_to_origin(self) -> None:
-        assert self.file and self.file.origin
-        self.file.origin.save(self.record)
-        self.say(f"Saved to {clean_name(self.file.origin.path.name)}.")
+    @work(group="origin")
+    async def action_save_to_origin(self) -> None:
+        assert self.file and self._origin
+        with self.reporting_errors():
+            try:
+                async with self._saving_to_origin:
+                    await asyncio.to_thread(self._origin.save, self.record.copy())
+            except Conflict as conflict:
+                self.file.save()
+                text = f"{sentence(conflict)} It stays as it is, and your version is in My games."
+                self.app.show_notice("Both versions are kept", text)
+            else:
+                self.say(f"Saved to {clean_name(self._origin.file.path.name)}.")
 
     def action_play_on(self) -> None:
         from hex_tui.ui.dialogs.play_on import PlayOnDialog
@@ -483,14 +498,3 @@ class StudyScreen(BoardScreen):
                 self.post_message(PlayGame(record, news="Playing on, as a new game."))
 
         self.app.push_screen(PlayOnDialog(self.record), play)
-
-    async def action_leave(self) -> None:
-        async def answered(agreed: bool | None) -> None:
-            if agreed:
-                await self.run_action("app.close_screen")
-
-        if self.file and self.file.warning and self.editor.revision:
-            text = "Your work could not be saved. If you stay, s saves a copy elsewhere."
-            self.app.push_screen(Question("Leave the study?", text, "Leave", "Stay"), answered)
-        else:
-            await answered(True)
