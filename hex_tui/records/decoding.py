@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import webencodings
 
-_TREE = re.compile(rb"\(\s*+;")
 # Only a root has these. Inside a comment that quotes one, the `]` would be escaped.
 _ROOT_PROPERTY = rb"\s*+(?:FF|GM|SZ|CA)\s*+\[[^\[\]\\]{0,40}+\]"
 _ANY_ROOT_PROPERTY = re.compile(rb"[;\]]" + _ROOT_PROPERTY, re.IGNORECASE)
-_PLAIN_ROOT = re.compile(rb"\(\s*+;" + _ROOT_PROPERTY * 2, re.IGNORECASE)
+# Two of them are proof of a root, even after a game that was cut short.
+_TREE = re.compile(rb"\(\s*+;(?=(" + _ROOT_PROPERTY * 2 + rb")?)", re.IGNORECASE)
 _ESCAPED = re.compile(rb"(?<=[\x00-\x7f]\\)\]")
 _LABEL = re.compile(rb"[;\]]\s*+CA\s*+\[\s*+([\w .:-]{1,40}+)\]", re.IGNORECASE)
 # An encoding that changes any of this, as UTF-16 and UTF-7 do, cannot be that of a legible `CA`.
@@ -56,7 +56,8 @@ def decode(data: bytes) -> Decoded:
     # A byte order mark comes from whatever saved the file last, so it outranks `CA`.
     if data.startswith(codecs.BOM_UTF8):
         return Decoded([Piece(data, "utf-8")])
-    games = (data[start:end] for start, end in itertools.pairwise([0, *_cuts(data), len(data)]))
+    edges = [0, *itertools.islice(_roots(data), 1, None), len(data)]
+    games = [data[start:end] for start, end in itertools.pairwise(edges)]
     runs = [(name, b"".join(run)) for name, run in itertools.groupby(games, _declared)]
     undeclared = b"".join(run for name, run in runs if name is None)
     guess = _guess(undeclared) if undeclared else "utf-8"
@@ -71,34 +72,37 @@ def _guess(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def _cuts(data: bytes) -> Iterator[int]:
-    """Where each game but the first starts.
+def _roots(data: bytes) -> Iterator[int]:
+    """Where each game starts.
 
     Brackets cannot be matched yet: in Shift-JIS or GBK, `]` and `\\` may be half of a character.
     """
-    starts = itertools.chain((tree.start() for tree in _TREE.finditer(data)), [len(data)])
-    previous, in_value, is_first = 0, False, True
-    for start, end in itertools.pairwise(starts):
-        opened, closed = data.rfind(b"[", previous, start), data.rfind(b"]", previous, start)
-        if opened != closed:
-            in_value = opened > closed or bool(_ESCAPED.match(data, closed))
-        previous = start
-        if _PLAIN_ROOT.match(data, start) or (
-            not in_value and _ANY_ROOT_PROPERTY.search(data, start, end)
-        ):
-            if not is_first:
+    previous, in_value = 0, False
+    for tree in _TREE.finditer(data):
+        start = tree.start()
+        if tree[1]:
+            in_value = False
+            yield start
+        else:
+            opened, closed = data.rfind(b"[", previous, start), data.rfind(b"]", previous, start)
+            if opened != closed:
+                in_value = opened > closed or bool(_ESCAPED.match(data, closed))
+            following = _TREE.search(data, tree.end())
+            end = following.start() if following else len(data)
+            if not in_value and _ANY_ROOT_PROPERTY.search(data, start, end):
                 yield start
-            is_first = False
+        previous = start
 
 
 def _declared(game: bytes) -> str | None:
     label = _LABEL.search(game)
-    return _encoding(label[1].decode().strip()) if label else None
+    return _encoding(label[1]) if label else None
 
 
 @lru_cache(maxsize=64)
-def _encoding(label: str) -> str | None:
+def _encoding(value: bytes) -> str | None:
     """The web's labels name the supersets that Windows writes. Python's include `MacRoman`."""
+    label = value.decode().strip()
     try:
         known = webencodings.lookup(label)
         name = str(known.codec_info.name if known else codecs.lookup(label).name)
