@@ -15,7 +15,6 @@ from hex_tui.play.session import Session
 from hex_tui.records.tree import Record
 from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.files import StorageError
-from hex_tui.storage.game_file import GameFile
 from hex_tui.storage.library import Library
 from hex_tui.storage.preferences import JsonFile, Progress
 from hex_tui.storage.writer import Writer
@@ -112,9 +111,8 @@ class LocalServices:
         except BadEngineCommand as error:
             return _Absent(str(error))
 
-    def session(self, record: Record, file: GameFile | None = None) -> Session:
-        """A live game that is saved in the library, in its own `file` if it is resumed."""
-        return Session(Match(record), self.player, Autosave(self.library, file))
+    def session(self, record: Record, autosave: Autosave) -> Session:
+        return Session(Match(record), self.player, autosave)
 
     def close(self) -> None:
         if "pool" in vars(self):

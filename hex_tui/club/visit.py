@@ -16,8 +16,6 @@ from hex_tui.text import sentence
 class Visit(Participant):
     """`check_new_game` raises if the guest is at a limit of games."""
 
-    owns_session = False
-
     def __init__(
         self, table: Table, guest: Guest, seats: Iterable[Seat], check_new_game: Callable[[], None]
     ) -> None:
@@ -31,7 +29,17 @@ class Visit(Participant):
             self.has_left = True
             self.table.depart(self.seats)
 
+    def look_away(self) -> None:
+        """The game goes on without them."""
+
+    def watch_failures(self, listener: Callable[[str], None]) -> None:
+        """The table deals with a computer player that fails."""
+
     # What they may do
+
+    @property
+    def may_look_back(self) -> bool:
+        return True
 
     @property
     def may_use_hints(self) -> bool:

@@ -11,6 +11,7 @@ from hex_tui.play.participant import Participant
 from hex_tui.records.tree import Record
 from hex_tui.services import LocalServices
 from hex_tui.standard_input import take_standard_input
+from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.game_file import GameFile
 from hex_tui.text import sentence, to_ascii
 
@@ -34,7 +35,7 @@ def _read_lines(
 async def play_by_lines(
     services: LocalServices, record: Record, file: GameFile | None, say: Callable[[str], None]
 ) -> None:
-    session = services.session(record, file)
+    session = services.session(record, Autosave(services.library, file))
     session.on_failure = lambda problem: say(f"{sentence(problem)} Type retry to go on.")
     commands = Commands(Participant(session), say, lambda: services.pool)
     commands.announce(session.match.view)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from hex_tui.engine import GameOver, HexError, IllegalMove, Move, Seat
 from hex_tui.play.handle import SeatHandle
@@ -27,6 +27,13 @@ class Player(Protocol):
         """Raise `PlayerFailed` if there is no answer. Cancelling stops the thinking."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Resigner(Protocol):
+    """A player that gives up lost games, unless it is told not to."""
+
+    may_resign: bool
 
 
 PlayerFactory = Callable[[str], Player]
@@ -56,7 +63,7 @@ class ComputerSeats:
 
     def forbid_resigning(self, forbidden: bool) -> None:
         for player in self._players.values():
-            if hasattr(player, "may_resign"):
+            if isinstance(player, Resigner):
                 player.may_resign = not forbidden
 
     def close(self) -> None:

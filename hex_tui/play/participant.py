@@ -1,6 +1,6 @@
 """Someone at a session: their seats, and what else they may do there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from hex_tui.engine import GameOver, Seat
 from hex_tui.play.handle import SeatHandle
@@ -15,9 +15,6 @@ HINT_SECONDS = 0.8
 class Participant(SeatHandle):
     """The people at this keyboard. A club's guests override what differs for them."""
 
-    # Whether the game is theirs alone: it stops when they look away, and ends when they leave.
-    owns_session = True
-
     def __init__(self, session: Session, seats: Iterable[Seat] | None = None) -> None:
         super().__init__(
             session.match, human_seats(session.match.record) if seats is None else seats
@@ -27,6 +24,11 @@ class Participant(SeatHandle):
     @property
     def may_use_hints(self) -> bool:
         return True
+
+    @property
+    def may_look_back(self) -> bool:
+        """At earlier positions, while the game goes on. At one keyboard, undo serves for that."""
+        return False
 
     @property
     def may_study(self) -> bool:
@@ -59,6 +61,14 @@ class Participant(SeatHandle):
             raise GameOver("the game is over")
         if not self.my_turn:
             raise Refused("hints are for your own turn")
+
+    def look_away(self) -> None:
+        """They cannot see the board just now."""
+        self.session.pause_clocks()
+
+    def watch_failures(self, listener: Callable[[str], None]) -> None:
+        """`listener` hears why a computer player gave no move."""
+        self.session.on_failure = listener
 
     def leave(self) -> None:
         self.session.close()

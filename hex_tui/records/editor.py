@@ -203,7 +203,7 @@ class Editor:
 
     @contextmanager
     def _edit(self, *nodes: Node, is_look: bool = False) -> Iterator[None]:
-        before = self._snapshot(*nodes)
+        before, revision = self._snapshot(*nodes), self.revision
         try:
             yield
             if sum(1 for _ in self.record.root.walk()) > MOST_NODES:
@@ -213,6 +213,7 @@ class Editor:
                 self._has_saved = True
         except HexError:
             self._restore(before)
+            self.revision = revision
             raise
         self._done.append(before._replace(other_side=self.record.current))
         self._undone.clear()

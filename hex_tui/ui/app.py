@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
 from textual import events
 from textual.actions import ActionParseResult
@@ -12,18 +13,24 @@ from textual.command import CommandPalette
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from hex_tui.engine import HexError, new_game
-from hex_tui.records.tree import Record
+from hex_tui.engine import HexError
 from hex_tui.text import sentence
-from hex_tui.ui.board_screen import BoardScreen
-from hex_tui.ui.display import DRAWINGS, ORIENTATIONS, DisplayApp
-from hex_tui.ui.themes import PALETTES
-from hex_tui.ui.widgets.footer import commands_of
+from hex_tui.ui.common.display import DRAWINGS, ORIENTATIONS, DisplayApp
+from hex_tui.ui.common.footer import commands_of
+from hex_tui.ui.common.screen import HexScreen
+from hex_tui.ui.common.themes import PALETTES
 
 if TYPE_CHECKING:
-    from hex_tui.ui.dialogs.menu import MenuEntry
+    from hex_tui.ui.common.menu import MenuEntry
 
 Option = TypeVar("Option")
+
+
+@runtime_checkable
+class TextField(Protocol):
+    """`Input` and `TextArea`, which are too slow to import at launch."""
+
+    cursor_blink: bool
 
 
 def _after(options: Iterable[Option], current: Option) -> Option:
@@ -31,10 +38,11 @@ def _after(options: Iterable[Option], current: Option) -> Option:
     return ring[(ring.index(current) + 1) % len(ring)]
 
 
-class HexApp(DisplayApp, inherit_bindings=False):
-    """A screen may bind any `app.` action. One that this kind of app lacks is not offered."""
+def styles_of(*packages: str) -> list[str | PurePath]:
+    return [f"{package}/{package}.tcss" for package in packages]
 
-    CSS_PATH = "app.tcss"
+
+class HexApp(DisplayApp, inherit_bindings=False):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="All commands"),
@@ -47,20 +55,13 @@ class HexApp(DisplayApp, inherit_bindings=False):
         raise NotImplementedError
 
     @property
-    def screens(self) -> list[Screen[Any]]:
+    def screens(self) -> list[HexScreen]:
         """Ours, bottom first, without dialogs. Beneath them lies Textual's blank one."""
-        return [screen for screen in self.screen_stack[1:] if not screen.is_modal]
+        return [screen for screen in self.screen_stack if isinstance(screen, HexScreen)]
 
     @property
-    def record(self) -> Record:
-        """The game that the top screen is about."""
-        record: Record | None = getattr(self.screens[-1], "record", None)
-        if record is None:
-            raise HexError("there is no game here")
-        return record
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return hasattr(self, f"action_{action}")
+    def is_typing(self) -> bool:
+        return isinstance(self.focused, TextField)
 
     def get_key_display(self, binding: Binding) -> str:
         shown = super().get_key_display(binding).replace("⏎", "enter")
@@ -80,11 +81,10 @@ class HexApp(DisplayApp, inherit_bindings=False):
             return True
 
     def say(self, message: str) -> None:
-        if say := getattr(self.screens[-1], "say", None):
-            say(message)
+        self.screens[-1].say(message)
 
     def show_notice(self, title: str, text: str) -> None:
-        from hex_tui.ui.dialogs.base import Notice
+        from hex_tui.ui.common.dialog import Notice
 
         self.push_screen(Notice(title, text))
 
@@ -99,11 +99,11 @@ class HexApp(DisplayApp, inherit_bindings=False):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         # Blinking would write to the terminal while nobody types.
-        if hasattr(event.widget, "cursor_blink"):
+        if isinstance(event.widget, TextField):
             event.widget.cursor_blink = False
 
     def _menu_entries(self) -> list["MenuEntry | None"]:
-        from hex_tui.ui.dialogs.menu import MenuEntry
+        from hex_tui.ui.common.menu import MenuEntry
 
         return [
             *self.places(),
@@ -134,46 +134,43 @@ class HexApp(DisplayApp, inherit_bindings=False):
             await self.run_action(action)
 
     def action_command_palette(self) -> None:
+        from hex_tui.ui.common.dialog import Dialog
+
         if not self.screen.is_modal:
             self.push_screen(CommandPalette(placeholder="Type a command…"))
-        elif hasattr(self.screen, "action_give_way"):
-            self.screen.action_give_way("command_palette")
+        elif isinstance(self.screen, Dialog):
+            self.screen.give_way("command_palette")
 
     async def action_menu(self) -> None:
-        from hex_tui.ui.dialogs.menu import Menu
+        from hex_tui.ui.common.menu import Menu
 
         self.push_screen(Menu(self._menu_entries()), self._run_chosen)
 
     def action_settings(self) -> None:
-        from hex_tui.ui.dialogs.settings import SettingsDialog
+        from hex_tui.ui.forms.settings import SettingsDialog
 
         self.push_screen(SettingsDialog(self.display_settings))
 
     def action_help(self) -> None:
-        from hex_tui.ui.dialogs.help import HelpDialog
+        from hex_tui.ui.common.help import HelpDialog
 
         screen = self.screens[-1]
-        rules = (screen.state if isinstance(screen, BoardScreen) else new_game()).rules
         keys = [(self.get_key_display(each.binding), each.tooltip) for each in commands_of(screen)]
-        self.push_screen(HelpDialog(rules, keys, self.check_action("learn", ())), self._run_chosen)
+        has_lessons = bool(self.check_action("learn", ()))
+        self.push_screen(HelpDialog(screen.rules, keys, has_lessons), self._run_chosen)
 
     def action_link(self) -> None:
         from hex_tui.records.hexworld import write_link
-        from hex_tui.ui.dialogs.link import LinkDialog
+        from hex_tui.ui.common.link import LinkDialog
 
-        self.push_screen(LinkDialog(write_link(self.record)))
+        self.push_screen(LinkDialog(write_link(self.screens[-1].record)))
 
-    async def action_close_screen(self) -> None:
+    async def action_back(self) -> None:
         """Closing the last screen leaves the app."""
         if len(self.screens) > 1:
             self.pop_screen()
         else:
             self.exit()
-
-    async def action_back(self) -> None:
-        """As if by the screen's own `q`, which may ask first."""
-        if not await self.run_action("screen.leave"):
-            await self.action_close_screen()
 
     async def action_back_or_menu(self) -> None:
         await self.run_action("back" if len(self.screens) > 1 else "menu")

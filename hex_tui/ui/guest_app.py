@@ -26,25 +26,29 @@ from hex_tui.records.hexworld import write_link
 from hex_tui.records.tree import HUMAN, Record, TimeControl
 from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.text import sentence
-from hex_tui.ui import club_navigation as navigation
-from hex_tui.ui.app import HexApp
-from hex_tui.ui.club_screen import ClubScreen
-from hex_tui.ui.dialogs.base import Picker
-from hex_tui.ui.dialogs.chat import ChatDialog
-from hex_tui.ui.dialogs.menu import MenuEntry
-from hex_tui.ui.dialogs.offer import OfferDialog, TournamentDialog
-from hex_tui.ui.dialogs.text_prompt import TextPrompt
-from hex_tui.ui.display import DisplaySettings
-from hex_tui.ui.following import ClubStudyScreen, Following
-from hex_tui.ui.navigation import StudyGame
-from hex_tui.ui.screens.crosstable import CrosstableScreen
-from hex_tui.ui.screens.game import GameScreen
-from hex_tui.ui.screens.lobby import LobbyScreen
-from hex_tui.ui.screens.profile import ProfileScreen
-from hex_tui.ui.screens.ratings import RatingsScreen
-from hex_tui.ui.screens.tournaments import TournamentsScreen
-from hex_tui.ui.widgets.chat_entry import ChatEntry
-from hex_tui.ui.widgets.table_chat import TableChat
+from hex_tui.ui.app import HexApp, styles_of
+from hex_tui.ui.club import navigation
+from hex_tui.ui.club.chat_dialog import ChatDialog
+from hex_tui.ui.club.chat_entry import ChatEntry
+from hex_tui.ui.club.crosstable import CrosstableScreen
+from hex_tui.ui.club.following import Following
+from hex_tui.ui.club.lobby import LobbyScreen
+from hex_tui.ui.club.offer_dialog import OfferDialog, TournamentDialog
+from hex_tui.ui.club.page import ClubScreen
+from hex_tui.ui.club.profile import ProfileScreen
+from hex_tui.ui.club.ratings import RatingsScreen
+from hex_tui.ui.club.table_chat import TableChat
+from hex_tui.ui.club.tournaments import TournamentsScreen
+from hex_tui.ui.common.dialog import Picker
+from hex_tui.ui.common.display import DisplaySettings
+from hex_tui.ui.common.menu import MenuEntry
+from hex_tui.ui.common.navigation import LOCAL_ACTIONS, StudyGame
+from hex_tui.ui.common.text_prompt import TextPrompt
+from hex_tui.ui.game.result_card import LEAVE
+from hex_tui.ui.game.screen import GameScreen
+from hex_tui.ui.study.analysis import Analyst
+from hex_tui.ui.study.model import Study
+from hex_tui.ui.study.screen import StudyScreen
 
 Choices = dict[str, Callable[[], object]]
 
@@ -55,7 +59,8 @@ class GuestApp(HexApp):
     Without `has_lobby`, leaving the table ends the app.
     """
 
-    CSS_PATH: ClassVar[list[str]] = ["app.tcss", "club.tcss"]  # type: ignore[assignment]
+    # All at once, since each that a screen brought later would restyle the whole app.
+    CSS_PATH = styles_of("common", "board", "forms", "game", "study", "club")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("F", "follow", "Follow", tooltip="Follow someone's board"),
         Binding("T", "talk", show=False, tooltip="Chat"),
@@ -129,8 +134,6 @@ class GuestApp(HexApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         visit, member = self._visit, self._guest.member
         match action:
-            case "screenshot" | "suspend_process":
-                return False
             case "new_game":
                 return visit is None
             case "talk":
@@ -142,12 +145,12 @@ class GuestApp(HexApp):
             case "claim":
                 return bool(visit and visit.seats and visit.table.is_between_people)
             case "follow":
-                return bool(self._following and self._following.screen in self.screens[-1:])
+                return bool(self._following and self._following.screen is self.screens[-1])
             case "next_game" | "keys":
                 return member is not None
             case "new_tournament":
                 return bool(member and member.is_organiser)
-        return super().check_action(action, parameters)
+        return action not in LOCAL_ACTIONS
 
     def places(self) -> list[MenuEntry | None]:
         entries = [
@@ -199,7 +202,7 @@ class GuestApp(HexApp):
             self._stop_studying()
             self.open_above(0, LobbyScreen(self._club, self._guest))
 
-    async def action_close_screen(self) -> None:
+    async def action_back(self) -> None:
         """The lobby is made only when it is first needed."""
         if self._following and self.screens[-1] is self._following.screen:
             self._stop_studying()
@@ -207,7 +210,7 @@ class GuestApp(HexApp):
         if is_last and (self._has_lobby or isinstance(self.screens[0], ClubScreen)):
             self.action_lobby()
         else:
-            await super().action_close_screen()
+            await super().action_back()
 
     async def action_leave_app(self) -> None:
         await self.run_action("quit")
@@ -284,7 +287,7 @@ class GuestApp(HexApp):
         if self._last_visit and self._last_visit is not visit:
             self._last_visit.leave()
         self._last_visit = visit
-        screen = GameScreen(visit, lambda: self._pool, extras=[TableChat(visit)])
+        screen = GameScreen(visit, lambda: self._pool, extras=[TableChat(visit)], way_out=LEAVE)
         self._open(screen, over_pages=True)
 
     def on_open_table(self, event: navigation.OpenTable) -> None:
@@ -373,8 +376,8 @@ class GuestApp(HexApp):
             return
         is_busy = (
             self.screen.is_modal
-            or isinstance(self.screen, ClubStudyScreen)
-            or hasattr(self.focused, "cursor_blink")
+            or isinstance(self.screen, StudyScreen)
+            or self.is_typing
             or bool(visit and visit.seats and visit.table.is_live and not visit.view.is_over)
         )
         if table and news.is_summons and not is_busy:
@@ -403,7 +406,7 @@ class GuestApp(HexApp):
 
     def _study(self, record: Record, game: int | None, analyse: bool = False) -> None:
         self._stop_studying()
-        screen = ClubStudyScreen(record, self._pool, analyse)
+        screen = StudyScreen(Study(record, Analyst(self._pool)), analyse)
         self.push_screen(screen)
         if game is not None:
             room = self._club.study_room

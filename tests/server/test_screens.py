@@ -6,7 +6,7 @@ import random
 import pytest
 
 from hex_tui.club.tournament import System
-from hex_tui.ui.screens.lobby import LobbyScreen
+from hex_tui.ui.club.lobby import LobbyScreen
 from tests.club.harness import RED_WINS, finish, game, member, options, organiser, play, wait
 from tests.server.harness import ESCAPE, new_key, serving, two_players, until, visit
 

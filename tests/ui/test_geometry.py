@@ -8,7 +8,7 @@ from hex_tui.engine.board import hexagon, rhombus
 from hex_tui.terminal.capabilities import Capabilities, Depth
 from hex_tui.ui.board.geometry import Kind, Scale, Viewpoint
 from hex_tui.ui.board.layout import FILLED, HONEYCOMBS, Needs, geometry_for, plan_for
-from hex_tui.ui.display import DisplaySettings
+from hex_tui.ui.common.display import DisplaySettings
 
 ONE_LINE = [Scale(kind, width, 1) for kind in (Kind.SLAB, Kind.ROWS) for width in (2, 4)]
 SCALES = (*FILLED, *HONEYCOMBS, *ONE_LINE)

@@ -11,7 +11,9 @@ import pytest
 
 from hex_tui.records.reading import read_game
 from hex_tui.terminal.capabilities import Capabilities, Depth
-from hex_tui.ui.screens.study import StudyScreen
+from hex_tui.ui.study.analysis import Analyst
+from hex_tui.ui.study.model import Study
+from hex_tui.ui.study.screen import StudyScreen
 from tests.ui.harness import COLOUR, ESCAPE, NO_COLOUR, game, running, typed
 from tests.ui.test_study import NOTED
 
@@ -73,6 +75,8 @@ async def test_snapshot(name):
 async def test_snapshot_of_a_study():
     """Without a file it does not think, so it looks the same every time."""
     record = read_game(NOTED)
-    async with running(lambda app: app.push_screen(StudyScreen(record, None))) as player:
+    async with running(
+        lambda app: app.push_screen(StudyScreen(Study(record, Analyst(None))))
+    ) as player:
         await player.type(",,")
         check("study", player)

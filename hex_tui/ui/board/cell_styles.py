@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hex_tui.engine import Board, Cell, Colour, GameState
 from hex_tui.ui.board.geometry import Kind, Scale
-from hex_tui.ui.themes import Palette
+from hex_tui.ui.common.themes import Palette
 
 BLACK, WHITE = "#000000", "#ffffff"
 

@@ -11,7 +11,7 @@ from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.ui.board.geometry import Geometry, Kind, Scale, Viewpoint
 from hex_tui.ui.board.outlined import HoneycombGeometry, RowsGeometry
 from hex_tui.ui.board.solid import FilledGeometry, SlabGeometry, ThumbnailGeometry
-from hex_tui.ui.display import DisplaySettings
+from hex_tui.ui.common.display import DisplaySettings
 
 SMALLEST = Size(24, 8)
 # What a footer needs, if it has to squeeze in under the board's slant.

@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from hex_tui.ui.board.layout import SMALLEST, Needs, Plan, plan_for
 from hex_tui.ui.board.view import BoardView
-from hex_tui.ui.display import DisplayApp
+from hex_tui.ui.common.display import DisplayApp
 
 _LEAST_WIDTH, _LEAST_CORNER_WIDTH = 11, 14
 

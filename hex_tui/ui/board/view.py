@@ -18,7 +18,7 @@ from hex_tui.ui.board.cell_styles import CellStyler, Emphasis, Note, Scene, land
 from hex_tui.ui.board.drawing import Drawing
 from hex_tui.ui.board.geometry import Geometry
 from hex_tui.ui.board.layout import preview_geometry
-from hex_tui.ui.display import DisplayApp
+from hex_tui.ui.common.display import DisplayApp
 
 _SPARKLE_SECONDS, _SPARKLE_STEPS = 0.06, 14
 
@@ -162,6 +162,11 @@ class BoardView(BoardPicture, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.is_open and (self.takes_arrows or action != "arrow")
+
+    @property
+    def has_narrow_cells(self) -> bool:
+        """Whether two characters fill a cell, with no gap to the next."""
+        return bool(self.drawing and self.drawing.geometry.scale.width < 4)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """It has no border or padding for Textual to add, and the drawing is its own cache."""

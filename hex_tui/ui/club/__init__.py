@@ -1,0 +1,1 @@
+"""The club's pages, dialogs and chat."""

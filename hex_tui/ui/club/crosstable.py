@@ -1,0 +1,191 @@
+"""One tournament: sign-up, its crosstable and its games."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import DataTable
+
+from hex_tui.club.club import Club
+from hex_tui.club.guests import Guest
+from hex_tui.club.standings import crosstable, legend, standings
+from hex_tui.club.tournament import Pairing, Stage, Tournament
+from hex_tui.engine import HexError
+from hex_tui.text import sentence
+from hex_tui.ui.club.navigation import OpenProfile, OpenResult, OpenTable
+from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
+from hex_tui.ui.club.rows import Column, Row, RowList, heading, remark
+from hex_tui.ui.common.dialog import Question
+from hex_tui.ui.common.panels import Panel
+from hex_tui.ui.common.screen import Availability, Parameters, available
+
+_LONGEST_NAME = 16
+
+
+class _Standings(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "select_cursor", "Profile"),
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self.show_cursor = has_focus
+
+
+class CrosstableScreen(ClubScreen):
+    PAGE = "Tournaments"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "enter", "Sign up", tooltip="Sign up"),
+        Binding("x", "withdraw", "Withdraw", tooltip="Withdraw"),
+        Binding("s", "start", "Start", tooltip="Start the tournament"),
+        Binding("X", "cancel", "Cancel it", tooltip="Cancel the tournament"),
+        *PAGE_KEYS,
+        *BACK,
+    ]
+
+    def __init__(self, club: Club, guest: Guest, id: int) -> None:
+        super().__init__(club, guest)
+        self._tournament_id = id
+        self._drawn: Tournament | None = None
+        self._heading, self._legend = Panel(id="about"), Panel(id="key")
+        self._table = _Standings(
+            show_cursor=False, cursor_type="row", id="standings", classes="box"
+        )
+        self._table.border_title, self._table.fixed_columns = "Standings", 2
+        self._games = RowList("Games", Column(), Column(3, "", "right"))
+
+    @property
+    def _tournament(self) -> Tournament:
+        return self.club.director.tournaments[self._tournament_id]
+
+    def body(self) -> ComposeResult:
+        yield self._heading
+        yield Horizontal(self._table, self._games)
+        yield self._legend
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        tournament, member = self._tournament, self.guest.member
+        is_in = self.guest.member_id in tournament.active
+        is_organiser = bool(member and member.is_organiser)
+        conditions = {
+            "enter": tournament.stage is Stage.SIGN_UP and not is_in,
+            "withdraw": tournament.is_open and is_in,
+            "start": tournament.stage is Stage.SIGN_UP and is_organiser,
+            "cancel": tournament.is_open and is_organiser,
+        }
+        return available(conditions.get(action, True))
+
+    def redraw(self) -> None:
+        tournament = self._tournament
+        if tournament is self._drawn:
+            return
+        self._drawn, names = tournament, self.club.director.names(tournament)
+        self._heading.show(
+            Content.assemble(
+                (tournament.name, "bold $accent"),
+                (f"  {tournament.description}\n", "$muted"),
+                self._status(tournament),
+            )
+        )
+        self._legend.show(legend(tournament) if tournament.pairings else "")
+        self._show_crosstable(crosstable(tournament, names))
+        self._games.show(list(self._game_rows(tournament, names)) or [remark("Not paired yet.")])
+        self.refresh_bindings()
+
+    def _status(self, tournament: Tournament) -> str:
+        if tournament.stage is Stage.FINISHED:
+            return f"★ Won by {self.club.director.winners(tournament)}."
+        if tournament.stage is not Stage.SIGN_UP:
+            return sentence(tournament.status)
+        if tournament.starts_at is None:
+            return "Sign-up is open until an organiser starts it."
+        when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(tournament.starts_at))
+        return f"Sign-up is open. It starts at {when}."
+
+    def _show_crosstable(self, rows: list[list[str]]) -> None:
+        place, mine = self._table.cursor_row, self.guest.member_id
+        self._table.clear(columns=True)
+        self._table.add_columns(*rows[0])
+        games = len(rows[0]) - rows[0].index("SB") - 1
+        for standing, row in zip(standings(self._tournament), rows[1:]):
+            cells = [Text(cell, "bold" if standing.player == mine else "") for cell in row]
+            for cell in cells[len(cells) - games :]:
+                cell.stylize(self._style_of(cell.plain))
+            cells[1].truncate(_LONGEST_NAME, overflow="ellipsis")
+            self._table.add_row(*cells)
+        self._table.move_cursor(row=place)
+
+    def _style_of(self, game: str) -> str:
+        """Wins stand out, and games to come stand back."""
+        if game.startswith(("W", "1", "+", "bye")):
+            return f"bold {self.app.palette.accent or ''}"
+        return "" if game.startswith(("L", "0", "-")) else "dim"
+
+    def _game_rows(self, tournament: Tournament, names: dict[int, str]) -> Iterator[Row]:
+        for round in range(tournament.round, 0, -1):
+            yield heading(f"Round {round}")
+            for pairing in (each for each in tournament.pairings if each.round == round):
+                if pairing.second is None:
+                    yield Row(None, (f" {names[pairing.first]}", "bye"), "$muted")
+                    continue
+                marks = "01" if pairing.game else "-+"
+                score = ":".join(marks[each] for each in pairing.points) if pairing.points else "*"
+                is_mine = self.guest.member_id in (pairing.first, pairing.second)
+                title = f" {names[pairing.first]} v {names[pairing.second]}"
+                yield Row(pairing, (title, score), "bold" if is_mine else "")
+
+    def on_option_list_option_selected(self) -> None:
+        pairing: Pairing = self._games.subject
+        if pairing.game is not None:
+            self.post_message(OpenResult(pairing.game))
+        elif not pairing.points and (
+            table := self.club.director.table_of(self._tournament, pairing)
+        ):
+            self.post_message(OpenTable(table))
+        else:
+            self.say("That game was forfeited.")
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        assert self._drawn
+        self.post_message(OpenProfile(standings(self._drawn)[event.cursor_row].player))
+
+    def action_enter(self) -> None:
+        self.club.director.enter(self.guest, self._tournament_id)
+        self.catch_up()
+
+    def action_start(self) -> None:
+        self.club.director.start(self.guest, self._tournament_id)
+        self.catch_up()
+
+    def action_withdraw(self) -> None:
+        def withdraw() -> None:
+            self.club.director.withdraw(self.guest.member_id, self._tournament_id)
+
+        if self._tournament.stage is Stage.SIGN_UP:
+            withdraw()
+            self.catch_up()
+        else:
+            self._confirm("Withdraw", "You get no more games, and cannot come back.", withdraw)
+
+    def action_cancel(self) -> None:
+        def cancel() -> None:
+            self.club.director.cancel(self.guest, self._tournament_id)
+
+        self._confirm("Cancel it", "Its unfinished games are called off.", cancel)
+
+    def _confirm(self, verb: str, text: str, act: Callable[[], None]) -> None:
+        def answered(agreed: bool | None) -> None:
+            try:
+                if agreed:
+                    act()
+            except HexError as refusal:
+                self.say(sentence(refusal))
+
+        self.app.push_screen(Question(f"{verb}?", text, verb, "Go back"), answered)

@@ -1,0 +1,85 @@
+"""Shares a guest's study board, and keeps it on someone else's while they follow."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from hex_tui.club.guests import Guest
+from hex_tui.club.lessons import StudyBoard, StudyRoom, same_place
+from hex_tui.records.tree import Node, Record
+
+
+class FollowingScreen(Protocol):
+    """The study screen is one."""
+
+    @property
+    def record(self) -> Record: ...
+
+    def go(self, node: Node) -> None: ...
+
+    def call_later(self, callback: Callable[[], None]) -> bool: ...
+
+
+class Following:
+    """`say` is the app's. Call `close` when the screen has gone."""
+
+    def __init__(
+        self,
+        room: StudyRoom,
+        game: int,
+        guest: Guest,
+        screen: FollowingScreen,
+        say: Callable[[str], None],
+    ) -> None:
+        self.screen, self._room, self._say = screen, room, say
+        self._board = room.open(game, guest, screen.record.current)
+        self._led_to: Node | None = None
+        self._is_behind = False
+
+    @property
+    def leader(self) -> StudyBoard | None:
+        return self._board.leader
+
+    @property
+    def leaders(self) -> list[StudyBoard]:
+        return self._room.leaders_for(self._board)
+
+    def follow(self, leader: StudyBoard) -> None:
+        self.stop()
+        if leader in self.leaders:
+            self._board.leader = leader
+            leader.moved.connect(self._hear)
+            self._catch_up()
+
+    def stop(self, why: str = "") -> None:
+        if self.leader:
+            self.leader.moved.disconnect(self._hear)
+            self._board.leader = None
+            if why:
+                self._say(why)
+
+    def moved(self) -> None:
+        """Our own screen shows another position."""
+        node = self._board.node = self.screen.record.current
+        if node is not self._led_to:
+            self.stop("This is your own board again. F follows.")
+        self._board.moved.send(node)
+
+    def _hear(self, node: Node | None) -> None:
+        """Called from the leader's app. A quick run of moves is caught up with once."""
+        if not self._is_behind:
+            self._is_behind = True
+            self.screen.call_later(self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._is_behind, leader = False, self.leader
+        if leader and not self._room.has(leader):
+            self.stop(f"{leader.guest.label} has left.")
+        elif leader:
+            self._led_to = same_place(self.screen.record, leader.node)
+            self.screen.go(self._led_to)
+            if not self._led_to.comment:
+                self._say(f"Following {leader.guest.label}.")
+
+    def close(self) -> None:
+        self.stop()
+        self._room.close(self._board)

@@ -1,0 +1,90 @@
+"""The new-game dialog as the club asks it: for an offer or a challenge, and for a tournament."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+
+from hex_tui.club.club import Club
+from hex_tui.club.director import MOST_ROUNDS
+from hex_tui.club.guests import Guest
+from hex_tui.club.referee import Terms
+from hex_tui.club.tournament import System, Tournament
+from hex_tui.club.visit import Visit
+from hex_tui.engine import Seat
+from hex_tui.play.options import GameOptions
+from hex_tui.records.tree import DAY
+from hex_tui.ui.common.fields import Choice, row, text_field
+from hex_tui.ui.forms.new_game import NewGameDialog
+
+_RATED = {False: "No", True: "Yes: no undo"}
+_CLOCKS = (*NewGameDialog.CLOCKS, "1d", "3d", "7d")
+_STARTS: dict[float | None, str] = {
+    None: "When I say", 600: "In 10 minutes", 3600: "In an hour", DAY: "In a day",
+    7 * DAY: "In a week",
+}  # fmt: skip
+
+
+class OfferDialog(NewGameDialog):
+    """The guest is Player 1. Afterwards `visit` is their place at the new table."""
+
+    CLOCKS = _CLOCKS
+    SEATS_ASKED: ClassVar[tuple[Seat, ...]] = (Seat.TWO, Seat.THREE)
+    ASKS_NAMES = False
+
+    def __init__(
+        self, club: Club, guest: Guest, options: GameOptions, rated: bool, rival: str = ""
+    ) -> None:
+        super().__init__(options, "Challenge" if rival else "New game")
+        self._club, self._guest = club, guest
+        self._table = text_field(club.directory.free_name(guest), "a name", 24)
+        self._rival, self._rated = (
+            text_field(rival, "anyone, or a member", 24),
+            Choice(_RATED, rated),
+        )
+        self.visit: Visit | None = None
+
+    def first_rows(self) -> ComposeResult:
+        yield row("Table", self._table)
+        yield row("Against", self._rival)
+        if self._guest.member:
+            yield row("Rated", self._rated)
+
+    def result(self) -> GameOptions:
+        """Makes the table, so that a refusal leaves the form open."""
+        options, rival = super().result(), self._rival.value.strip()
+        terms = Terms(self._rated.chosen, self._club.members.named(rival).id if rival else None)
+        self.visit = self._club.directory.create(
+            self._guest, self._table.value.strip(), options, terms
+        )
+        return options
+
+
+class TournamentDialog(NewGameDialog):
+    AUTO_FOCUS = "#name"
+    CLOCKS = _CLOCKS
+    SEATS_ASKED: ClassVar[tuple[Seat, ...]] = ()
+    ASKS_NAMES = False
+
+    def __init__(self, club: Club, guest: Guest, options: GameOptions) -> None:
+        super().__init__(options, "New tournament")
+        self._club, self._guest = club, guest
+        systems = {(System.ROUND_ROBIN, 0): "Round robin", (System.SWISS, 0): "Swiss"}
+        systems |= {(System.SWISS, n): f"Swiss, {n} rounds" for n in range(2, MOST_ROUNDS + 1)}
+        self._title = text_field("", "its name", 24, id="name")
+        self._system = Choice(systems, (System.ROUND_ROBIN, 0))
+        self._rated, self._starts = Choice(_RATED, True), Choice(_STARTS, None)
+        self.tournament: Tournament | None = None
+
+    def first_rows(self) -> ComposeResult:
+        yield row("Name", self._title)
+        yield row("System", self._system)
+        yield row("Starts", self._starts)
+        yield row("Rated", self._rated)
+
+    def result(self) -> GameOptions:
+        options, (system, rounds) = super().result(), self._system.chosen
+        self.tournament = self._club.director.create(
+            self._guest, self._title.value, system, options, self._rated.chosen, rounds,
+            self._starts.chosen,
+        )  # fmt: skip
+        return options

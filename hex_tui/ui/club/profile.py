@@ -1,0 +1,92 @@
+"""A member: their rating and its graph, and their past games."""
+
+import contextlib
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+
+from hex_tui.club.club import Club
+from hex_tui.club.guests import Guest
+from hex_tui.club.members import Member
+from hex_tui.club.refusal import GuestRefused
+from hex_tui.engine import new_game
+from hex_tui.play.words import counted
+from hex_tui.ui.board.view import BoardPreview
+from hex_tui.ui.club.navigation import OpenResult
+from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
+from hex_tui.ui.club.rating_chart import RatingChart
+from hex_tui.ui.club.result_rows import RESULT_COLUMNS, day_of, result_row
+from hex_tui.ui.club.rows import MORE, PAGE, RowList, remark
+from hex_tui.ui.common.panels import Panel
+from hex_tui.ui.common.screen import Availability, Parameters, available
+
+
+class ProfileScreen(ClubScreen):
+    PAGE = "Profile"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "challenge", "Challenge", tooltip="Challenge this member"),
+        Binding("K", "app.keys", "My keys", tooltip="Add or remove your SSH keys"),
+        *PAGE_KEYS,
+        *BACK,
+    ]
+
+    def __init__(self, club: Club, guest: Guest, member: int) -> None:
+        super().__init__(club, guest)
+        self._member, self._most = member, PAGE
+        self._facts, self._chart = Panel(id="facts", classes="box"), RatingChart()
+        self._games = RowList("Games", *RESULT_COLUMNS)
+        self._preview = BoardPreview(new_game())
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._facts, self._chart, id="upper")
+        yield Horizontal(self._games, Vertical(self._preview, id="preview", classes="box"))
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        is_own = self._member == self.guest.member_id
+        return available(action != "challenge" or not is_own, in_footer=action != "keys" or is_own)
+
+    def redraw(self) -> None:
+        member = self.club.members.get(self._member)
+        self._facts.border_title = Content(member.name)
+        self._facts.show(self._facts_about(member))
+        self._chart.show("Rating", self.club.results.ratings_of(member))
+        results = self.club.results.newest(self._most + 1, member)
+        rows = [result_row(result, member.id) for result in results[: self._most]]
+        if len(results) > self._most:
+            rows.append(MORE)
+        self._games.show(rows or [remark("No finished games yet.")])
+
+    def _facts_about(self, member: Member) -> Content:
+        wins, losses = self.club.results.wins_and_losses(member)
+        rank = f"Number {self.club.members.rank_of(member)} in the club"
+        role = "Banned" if member.is_banned else "Organiser" if member.is_organiser else "Member"
+        lines = (
+            rank if member.games and not member.is_banned else "Not ranked",
+            counted(member.games, "rated game"),
+            f"{wins} won, {losses} lost in all",
+            "",
+            f"{role}, here now" if self.club.connections_of(member.id) else role,
+            f"Joined {day_of(member.joined)}",
+        )
+        return Content.assemble((f"{member.rating.in_full}\n", "bold $accent"), "\n".join(lines))
+
+    def on_option_list_option_highlighted(self) -> None:
+        if isinstance(self._games.subject, int) and self.has_class("-spacious"):
+            results = self.club.results
+            with contextlib.suppress(GuestRefused):
+                record = results.record_of(results.get(self._games.subject))
+                self._preview.show(record.current.state)
+
+    def on_option_list_option_selected(self) -> None:
+        if self._games.subject == MORE.subject:
+            self._most += PAGE
+            self._games.let_go()
+            self.redraw()
+        else:
+            self.post_message(OpenResult(self._games.subject))
+
+    async def action_challenge(self) -> None:
+        await self.run_action(f"app.challenge({self._member})")

@@ -1,0 +1,1 @@
+"""What two features or more use, apart from the board."""

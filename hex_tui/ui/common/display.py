@@ -1,0 +1,82 @@
+"""How a person likes the game shown, and the part of the app that widgets read it from."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from textual.driver import Driver
+from textual.reactive import var
+
+from hex_tui.terminal.app import TerminalApp
+from hex_tui.terminal.capabilities import Capabilities
+from hex_tui.ui.common.themes import PALETTES, Palette, palette_for, textual_theme
+
+DRAWINGS = {"filled": "Filled hexagons", "lines": "ASCII honeycomb", "compact": "Compact"}
+# By `turned` and `flipped`.
+ORIENTATIONS = {
+    (False, False): "a1 above, Red down",
+    (True, False): "a1 above, Red across",
+    (False, True): "a1 below, Red up",
+    (True, True): "a1 below, Red across",
+}
+
+
+class DisplaySettings(NamedTuple):
+    """The fields are the keys in settings.json."""
+
+    palette: str = "dark"
+    # The richest drawing wanted; a plainer one is used when it does not fit.
+    drawing: str = "filled"
+    # Rows and columns change places; the picture is upside down.
+    turned: bool = False
+    flipped: bool = False
+    coordinates: bool = True
+    landmarks: bool = True
+    confirm: bool = False
+    bell: bool = False
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> "DisplaySettings":
+        """A value that makes no sense gives way to the default."""
+        choices = {"palette": tuple(PALETTES), "drawing": tuple(DRAWINGS)}
+        valid = {
+            name: stored[name]
+            for name in cls._fields
+            if stored.get(name) in choices.get(name, (True, False))
+        }
+        return cls(**valid)
+
+
+class DisplayApp(TerminalApp):
+    display_settings = var(DisplaySettings(), init=False)
+    # Why something could not be saved. Every screen shows it for as long as it is set.
+    save_warning = var("", init=False)
+    # The title of each entry, and its action.
+    menu_bar: ClassVar[dict[str, str]]
+
+    def __init__(
+        self, capabilities: Capabilities, settings: DisplaySettings, driver: type[Driver] | None
+    ) -> None:
+        super().__init__(capabilities, driver)
+        for name in PALETTES:
+            self.register_theme(textual_theme(name, capabilities.depth))
+        self.set_reactive(DisplayApp.display_settings, settings)
+        self.start_with_theme(settings.palette)
+
+    def say(self, message: str) -> None:
+        """Show a line of news on the top screen."""
+        raise NotImplementedError
+
+    def show_notice(self, title: str, text: str) -> None:
+        raise NotImplementedError
+
+    @property
+    def palette(self) -> Palette:
+        return palette_for(self.display_settings.palette, self.capabilities.depth)
+
+    @property
+    def needs_letters(self) -> bool:
+        """Whether a stone's colour must also be written on it."""
+        return self.palette.has_letters or not self.capabilities.can_fill
+
+    def watch_display_settings(self, settings: DisplaySettings) -> None:
+        self.theme = settings.palette

@@ -1,0 +1,70 @@
+"""The keys that apply now, and the names of all that a screen can do."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, cast
+
+from textual import actions
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from hex_tui.ui.common.screen import Availability, HexScreen
+
+# In a narrow footer these stay, and the keys before them go.
+_LAST_KEYS = 3
+
+
+def commands_of(screen: Screen[Any]) -> Iterator[ActiveBinding]:
+    """A binding's tooltip is its name in the help and in the command palette."""
+    seen = set()
+    for active in screen.active_bindings.values():
+        if active.tooltip and active.tooltip not in seen and not active.binding.system:
+            seen.add(active.tooltip)
+            yield active
+
+
+class _Key(Protocol):
+    """The footer's own children, whose class Textual does not export."""
+
+    action: str
+
+
+class KeyFooter(Footer):
+    """Leaves out what does not fit, and what the screen leaves unlisted."""
+
+    def __init__(self) -> None:
+        super().__init__(classes="footer", show_command_palette=False, compact=True)
+        self._actions: list[str] | None = None
+
+    def _is_listed(self, action: str) -> bool:
+        screen, (_, name, parameters) = self.screen, actions.parse(action)
+        if not isinstance(screen, HexScreen):
+            return True
+        return screen.availability(name, parameters) is not Availability.UNLISTED
+
+    def _wanted(self) -> list[str]:
+        widths: dict[str, int] = {}
+        for _, binding, _, _ in self.screen.active_bindings.values():
+            if binding.show and self._is_listed(binding.action):
+                label = f" {self.app.get_key_display(binding)} {binding.description} "
+                widths.setdefault(binding.action, len(label))
+        shown, room = list(widths), self.size.width or self.app.size.width
+        while shown and sum(map(widths.__getitem__, shown)) > room:
+            del shown[-_LAST_KEYS - 1 if len(shown) > _LAST_KEYS else -1]
+        return shown
+
+    def compose(self) -> ComposeResult:
+        wanted = self._actions or ()
+        keys = cast("Iterable[_Key]", super().compose())
+        return cast("ComposeResult", [key for key in keys if key.action in wanted])
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        # Rebuilding costs more than drawing a move, so only when there is a difference.
+        is_covered = screen.focused is not None and screen.focused.has_class("footer")
+        if self.is_attached and not is_covered and (wanted := self._wanted()) != self._actions:
+            self._actions = wanted
+            super().bindings_changed(screen)
+
+    def on_resize(self) -> None:
+        self.bindings_changed(self.screen)

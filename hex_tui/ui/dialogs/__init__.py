@@ -1,1 +1,0 @@
-"""Modal screens. Each is dismissed with a typed result, or with None."""

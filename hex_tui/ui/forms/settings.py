@@ -1,0 +1,62 @@
+"""Settings. Each change takes effect at once."""
+
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup
+
+from hex_tui.engine import Cell, new_game
+from hex_tui.ui.board.view import BoardPreview
+from hex_tui.ui.common.dialog import Dialog
+from hex_tui.ui.common.display import DRAWINGS, ORIENTATIONS, DisplaySettings
+from hex_tui.ui.common.fields import ON_OFF, Choice, button, row
+from hex_tui.ui.common.themes import PALETTES
+
+_SWITCHES = {
+    "coordinates": "Coordinates",
+    "landmarks": "Landmark dots",
+    "confirm": "Confirm moves",
+    "bell": "Bell on turn",
+}
+_SAMPLE = ("b2", "d1", "b3", "d2")
+
+
+class SettingsDialog(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "app.focus_next", "Move", key_display="↑↓"),
+        Binding("up", "app.focus_previous", show=False),
+        Binding("enter,q", "close", show=False),
+    ]
+
+    def __init__(self, settings: DisplaySettings) -> None:
+        super().__init__("Settings")
+        self._theme = Choice({name: p.title for name, p in PALETTES.items()}, settings.palette)
+        self._drawing = Choice(DRAWINGS, settings.drawing)
+        self._orientation = Choice(ORIENTATIONS, (settings.turned, settings.flipped))
+        self._switches = {name: Choice(ON_OFF, settings._asdict()[name]) for name in _SWITCHES}
+        state = new_game(4, swap=False)
+        for name in _SAMPLE:
+            state = state.play(Cell.parse(name))
+        self._preview = BoardPreview(state)
+        self._preview.scene = self._preview.scene._replace(cursor=Cell.parse("c3"))
+
+    def body(self) -> ComposeResult:
+        with HorizontalGroup():
+            with VerticalGroup(id="fields"):
+                yield row("Theme", self._theme)
+                yield row("Drawing", self._drawing)
+                yield row("Orientation", self._orientation)
+                for name, label in _SWITCHES.items():
+                    yield row(label, self._switches[name])
+            yield self._preview
+        yield HorizontalGroup(button("Done", "screen.close"), classes="buttons")
+
+    def on_resize(self) -> None:
+        self._preview.display = self.size.width >= 76
+
+    def on_select_changed(self) -> None:
+        switches: dict[str, Any] = {name: field.chosen for name, field in self._switches.items()}
+        self.app.display_settings = DisplaySettings(
+            self._theme.chosen, self._drawing.chosen, *self._orientation.chosen, **switches
+        )

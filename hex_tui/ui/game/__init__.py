@@ -1,0 +1,1 @@
+"""A live game, at this keyboard or at a club."""

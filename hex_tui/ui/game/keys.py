@@ -1,0 +1,39 @@
+"""The keys of a live game."""
+
+from textual.binding import Binding, BindingType
+
+from hex_tui.ui.board.screen import NAME_A_CELL
+from hex_tui.ui.common.keys import HELP, VIEW_BINDINGS
+
+KEYS: list[BindingType] = [
+    NAME_A_CELL,
+    Binding("f", "app.claim", "Claim the game", tooltip="Claim a game that was left"),
+    Binding("comma,left", "look(-1)", "Back", tooltip="Look back a move"),
+    Binding("full_stop,right", "look(1)", "On", tooltip="Look on a move"),
+    Binding("home,less_than_sign", "look(-1000000)", show=False),
+    Binding("end,greater_than_sign", "look_at_present", "Now", tooltip="Back to the game now"),
+    Binding("N", "app.next_game", "Next game", tooltip="Next game that waits for you"),
+    Binding("T", "app.talk", "Chat", tooltip="Chat"),
+    Binding("m", "rematch", "Rematch", tooltip="Rematch"),
+    Binding("o", "play_it_out", "Play it out", tooltip="Play out a resigned game"),
+    Binding("u", "undo", "Undo", tooltip="Undo"),
+    Binding("r", "redo", show=False, tooltip="Redo"),
+    Binding("p", "pause", "Pause", tooltip="Pause or resume"),
+    Binding("i", "hint", "Hint", tooltip="Hint"),
+    Binding("b", "links", show=False, tooltip="Show bridges and edge links"),
+    Binding("a", "study(True)", "Analyse", tooltip="Analyse this game"),
+    Binding("v", "study", "Review", tooltip="Review this game"),
+    Binding("n", "app.new_game", "New", tooltip="New game"),
+    Binding("x", "resign", "Resign", tooltip="Resign"),
+    Binding("A", "app.abandon", show=False, tooltip="Abandon the game by agreement"),
+    Binding("J", "app.rejoin", "Rejoin", tooltip="Get your seat back"),
+    Binding("g", "app.my_games", show=False, tooltip="My games"),
+    Binding("s", "app.save_copy", show=False, tooltip="Save a copy as SGF"),
+    Binding("w", "app.link", show=False, tooltip="Copy the HexWorld link"),
+    Binding("L", "app.learn", show=False, tooltip="Learn"),
+    Binding("P", "app.puzzles", show=False, tooltip="Puzzles"),
+    *VIEW_BINDINGS,
+    Binding("escape", "app.menu", "Menu", tooltip="Menu"),
+    HELP,
+    Binding("q", "app.back", "Quit", tooltip="Leave"),
+]

@@ -1,0 +1,1 @@
+"""Lessons, puzzles, practice on one's own mistakes, and progress."""

@@ -1,0 +1,1 @@
+"""Lists of games: the library, or the games of one file."""

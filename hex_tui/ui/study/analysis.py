@@ -1,0 +1,126 @@
+"""What is known about the positions under study, and the jobs that find it out."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hex_tui.ai.reports import (
+    Analysis,
+    Candidate,
+    caveat_for,
+    is_opening,
+)
+from hex_tui.engine import Cell, GameState
+from hex_tui.play.bot import PlayerFailed
+
+if TYPE_CHECKING:
+    from hex_tui.ai.pool import Pool
+    from hex_tui.htp.client import OutsideEngine
+    from hex_tui.solver import Findings
+
+LIVE_SECONDS, SOLVING_SECONDS, ENGINE_SECONDS_A_MOVE = 10.0, 60.0, 0.5
+# Someone who steps on within this time wants no analysis of the positions on the way.
+_PAUSE_SECONDS = 0.15
+# Up to this size the winning cells are proved without being asked for.
+_SMALL_BOARD_CELLS = 49
+_MOST_CANDIDATES, _MOST_REMEMBERED = 8, 5000
+
+
+def _best_first_moves(state: GameState, rated: dict[Cell, Candidate]) -> Analysis:
+    assert state.to_move is not None
+    worth = [each.under_swap() if is_opening(state) else each for each in rated.values()]
+    best = tuple(sorted(worth, key=lambda each: -each.chance)[:_MOST_CANDIDATES])
+    winner = None
+    if best[0].proved and best[0].chance == 1:
+        winner = state.to_move
+    elif len(worth) == len(state.board.cells) and all(each.proved for each in worth):
+        winner = state.to_move.rival
+    return Analysis(state.to_move, best[0].chance, best, winner, caveat_for(state))
+
+
+class Analyst:
+    """Its coroutines may be cancelled, and raise `PlayerFailed` if our own worker fails."""
+
+    def __init__(self, pool: "Pool", engine: "OutsideEngine | None" = None) -> None:
+        self.pool, self.engine = pool, engine
+        self.on_change: Callable[[], object] = lambda: None
+        # Our own analysis then takes over.
+        self.on_engine_failure: Callable[[PlayerFailed], object] = lambda failure: None
+        self.live: dict[GameState, Analysis] = {}
+        self._finished: set[GameState] = set()
+        self.first_moves: dict[GameState, dict[Cell, Candidate]] = {}
+        self.findings: dict[GameState, Findings] = {}
+
+    def _note(self, state: GameState, analysis: Analysis) -> None:
+        if len(self.live) > _MOST_REMEMBERED:
+            self.live, self._finished = {}, set()
+        self.live[state] = analysis
+        self.on_change()
+
+    async def analyse(self, state: GameState) -> None:
+        if state.outcome or state in self._finished:
+            return
+        await asyncio.sleep(_PAUSE_SECONDS)
+        is_empty = not any(state.masks) and not state.marks
+        analysis = await self._ask_engine(state, LIVE_SECONDS)
+        if analysis is None and is_empty:
+            await self._map_first_moves(state)
+        elif analysis is None:
+            analysis = await self.pool.analyse(state, LIVE_SECONDS, lambda a: self._note(state, a))
+            self._note(state, analysis)
+            is_small = len(state.board.cells) <= _SMALL_BOARD_CELLS
+            is_won = analysis.proved is state.to_move and state not in self.findings
+            if is_small and is_won and self.can_solve(state):
+                await self.solve(state)
+        self._finished.add(state)
+
+    async def _ask_engine(self, state: GameState, seconds: float) -> Analysis | None:
+        if self.engine is None or not state.rules.variant.is_classic:
+            return None
+        try:
+            analysis = await self.engine.analyse(state, seconds, lambda a: self._note(state, a))
+        except PlayerFailed as failure:
+            self.close()
+            self.on_engine_failure(failure)
+            return None
+        self._note(state, analysis)
+        return analysis
+
+    async def _map_first_moves(self, state: GameState) -> None:
+        def note(rated: dict[Cell, Candidate]) -> None:
+            if rated:
+                self.first_moves[state] = rated
+                self._note(state, _best_first_moves(state, rated))
+
+        note(await self.pool.first_moves(state, 2 * LIVE_SECONDS, note))
+
+    @staticmethod
+    def can_solve(state: GameState) -> bool:
+        """The solver knows neither the variants nor the swap."""
+        return state.rules.variant.is_classic and not state.outcome and not state.can_swap
+
+    async def solve(self, state: GameState) -> "Findings":
+        def note(findings: "Findings") -> None:
+            self.findings[state] = findings
+            self.on_change()
+
+        note(await self.pool.solve(state, SOLVING_SECONDS, note))
+        return self.findings[state]
+
+    async def review(
+        self, states: list[GameState], progress: Callable[[int], None], by_engine: bool
+    ) -> list[Analysis]:
+        analyses: list[Analysis] = []
+        for state in states if by_engine else ():
+            if (analysis := await self._ask_engine(state, ENGINE_SECONDS_A_MOVE)) is None:
+                break
+            analyses.append(analysis)
+            progress(len(analyses))
+        if len(analyses) < len(states):
+            return await self.pool.review(states, progress)
+        return analyses
+
+    def close(self) -> None:
+        engine, self.engine = self.engine, None
+        if engine:
+            engine.close()

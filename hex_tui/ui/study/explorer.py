@@ -1,0 +1,39 @@
+"""What the games in the library played from the position under study."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from hex_tui.engine import GameState
+from hex_tui.records.tree import Action
+
+if TYPE_CHECKING:
+    from hex_tui.storage.index import GameIndex, NextMove
+
+
+class Explorer:
+    """Without an `index`, as at a club, it cannot be turned on."""
+
+    def __init__(self, index: "GameIndex | None") -> None:
+        self._index, self.is_on = index, False
+        # None until the library has answered.
+        self.moves: list[NextMove] | None = None
+        self._is_stale = True
+
+    @property
+    def counts(self) -> Mapping[Action, int]:
+        return {each.move: each.games for each in self.moves or ()}
+
+    def toggle(self) -> None:
+        self.is_on, self._is_stale = self._index is not None and not self.is_on, True
+
+    async def look(self, state: GameState) -> None:
+        if self._index:
+            self.moves = await asyncio.to_thread(self._index.explore, state)
+
+    async def refresh(self) -> bool:
+        """Catch up with the folder, once each time it is turned on. Whether any game was new."""
+        if not (self._index and self.is_on and self._is_stale):
+            return False
+        self._is_stale = False
+        return await asyncio.to_thread(self._index.refresh)

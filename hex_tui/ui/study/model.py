@@ -1,0 +1,98 @@
+"""All that the study screen shows, and the choices of what to show. It needs no app."""
+
+from hex_tui.ai.reports import Analysis, Candidate
+from hex_tui.engine import GameState, Seat
+from hex_tui.records.tree import Action, Node, Record
+from hex_tui.ui.study.analysis import Analyst
+from hex_tui.ui.study.editing import Editing
+from hex_tui.ui.study.explorer import Explorer
+from hex_tui.ui.study.line import Line
+from hex_tui.ui.study.review import Review
+from hex_tui.ui.study.saving import Saving
+
+
+class Study:
+    """Without `saving`, as at a club, it has no library and analyses only if it is asked to."""
+
+    def __init__(
+        self,
+        record: Record,
+        analyst: Analyst,
+        saving: Saving | None = None,
+        shows_best: bool = False,
+    ) -> None:
+        self.record, self.analyst, self.saving = record, analyst, saving
+        self.line, self.review = Line(record), Review(record, analyst)
+        self.editing = Editing(record, saving.file.save) if saving else Editing(record)
+        self.explorer = Explorer(saving.index if saving else None)
+        self.shows = {"best": shows_best, "numbers": False, "links": False}
+        # The best move whose line is drawn.
+        self.pointed: Candidate | None = None
+
+    @property
+    def node(self) -> Node:
+        return self.record.current
+
+    @property
+    def state(self) -> GameState:
+        return self.record.current.state
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.analyst.live.get(self.state) or self.review.analyses.get(self.node)
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...]:
+        return self.analysis.candidates if self.analysis else ()
+
+    @property
+    def marks_best_moves(self) -> bool:
+        return self.shows["best"] and not (self.editing.tool or self.explorer.is_on)
+
+    @property
+    def wants_analysis(self) -> bool:
+        is_wanted = self.shows["best"] or self.saving is not None
+        return is_wanted and not (self.editing.tool or self.explorer.is_on or self.state.outcome)
+
+    def chance_at(self, node: Node, seat: Seat) -> float | None:
+        state = node.state
+        if analysis := self.review.analyses.get(node) or self.analyst.live.get(state):
+            return analysis.chance_of(state.colour_of(seat))
+        return None if state.winner is None else float(state.seat_of(state.winner) is seat)
+
+    def go(self, node: Node) -> bool:
+        """Whether this was a step along the line."""
+        self.pointed = self.explorer.moves = None
+        return self.line.go(node)
+
+    def toggle(self, layer: str) -> None:
+        """The best moves and the explorer share a panel, so each puts the other away."""
+        if layer == "explorer":
+            self.explorer.toggle()
+        elif layer == "best" and self.explorer.is_on:
+            self.shows["best"], self.explorer.is_on = True, False
+        else:
+            self.shows[layer] = not self.shows[layer]
+
+    def point_at(self, move: Action | None) -> bool:
+        """Whether another line is now to be drawn."""
+        before = self.pointed and self.pointed.move
+        self.pointed = next((each for each in self.candidates if each.move == move), None)
+        return before != (self.pointed and self.pointed.move)
+
+    def next_candidate(self) -> Action | None:
+        moves: list[Action | None] = [None, *(each.move for each in self.candidates)]
+        current = self.pointed and self.pointed.move
+        return moves[(moves.index(current) + 1 if current in moves else 1) % len(moves)]
+
+    def catch_up_with_edits(self) -> bool:
+        """Whether there were any."""
+        if has_changed := self.editing.has_changed():
+            self.line.follow(self.node)
+            self.review.forget_if_edited()
+        return has_changed
+
+    def close(self) -> None:
+        self.analyst.close()
+        if self.saving:
+            self.saving.file.close()

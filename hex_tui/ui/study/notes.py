@@ -1,0 +1,34 @@
+"""What the study writes on the board. Later layers cover earlier ones."""
+
+from hex_tui.engine import Cell
+from hex_tui.records.markup import marks_of
+from hex_tui.ui.board import overlays
+from hex_tui.ui.board.cell_styles import Note
+from hex_tui.ui.study.model import Study
+
+
+def _analysis_notes(study: Study, narrow: bool) -> dict[Cell, Note]:
+    state, point = study.state, study.review.points.get(study.node)
+    notes = overlays.mistake_notes(point) if point else {}
+    if rated := study.analyst.first_moves.get(state):
+        notes |= overlays.first_move_notes(state, rated, narrow)
+    else:
+        notes |= overlays.candidate_notes(study.candidates)
+    if findings := study.analyst.findings.get(state):
+        notes |= overlays.winning_notes(findings.winning_moves)
+    return notes
+
+
+def notes_for(study: Study, letters: bool, narrow: bool) -> dict[Cell, Note]:
+    """With `letters`, stones keep theirs. `narrow` cells hold two characters with no gap."""
+    node, state = study.node, study.state
+    notes = overlays.link_notes(state) if study.shows["links"] and not state.outcome else {}
+    if study.shows["numbers"]:
+        notes |= overlays.number_notes(node, letters)
+    if pointed := study.pointed:
+        return notes | overlays.ghost_notes(state, pointed.line or (pointed.move,))
+    notes |= overlays.variation_notes(node)
+    if study.marks_best_moves:
+        notes |= _analysis_notes(study, narrow)
+    notes |= overlays.count_notes(study.explorer.counts, narrow)
+    return notes | overlays.mark_notes(state, marks_of(node), letters)

@@ -1,0 +1,99 @@
+"""The study's dialogs, each imported when it is first opened."""
+
+from collections.abc import Callable
+
+from hex_tui.engine import Cell, GameOver
+from hex_tui.records.editor import GameInfo
+from hex_tui.records.markup import Mark, Shape
+from hex_tui.records.tree import Record
+from hex_tui.ui.board.screen import BoardScreen
+from hex_tui.ui.common.dialog import Picker
+from hex_tui.ui.common.navigation import PlayGame
+from hex_tui.ui.study import words
+from hex_tui.ui.study.editing import Editing
+from hex_tui.ui.study.keys import EDITS
+from hex_tui.ui.study.tools import next_label
+
+
+class Prompts:
+    """`edit` makes the change that it is given, and shows the result or the refusal."""
+
+    def __init__(
+        self, screen: BoardScreen, editing: Editing, edit: Callable[[Callable[[], None]], None]
+    ) -> None:
+        self._screen, self._editing, self._editor, self._edit = (
+            screen,
+            editing,
+            editing.editor,
+            edit,
+        )
+        self.by_name = {
+            "edits": self._offer_edits,
+            "comment": self.ask_for_comment,
+            "game_info": self._ask_for_game_info,
+            "play_on": self._offer_to_play_on,
+        }
+
+    def _offer_edits(self) -> None:
+        screen, app = self._screen, self._screen.app
+        available = {each.binding.action for each in screen.active_bindings.values()}
+        offered = [each for each in EDITS if each.action in available]
+        items = [words.menu_line(each.tooltip, app.get_key_display(each)) for each in offered]
+
+        async def chosen(at: int | None) -> None:
+            if at is not None:
+                await screen.run_action([*(b.action for b in offered), "app.command_palette"][at])
+
+        items.append(words.menu_line("All commands", "ctrl+p"))
+        app.push_screen(Picker("Edit", items), chosen)
+
+    def ask_for_label(self, cell: Cell) -> None:
+        from hex_tui.ui.common.text_prompt import TextPrompt
+
+        def label(text: str | None) -> None:
+            if text:
+                self._edit(lambda: self._editor.toggle_mark(cell, Mark(Shape.LABEL, text)))
+
+        suggestion = next_label(self._editor.record.current)
+        prompt = TextPrompt(f"Label for {cell}", "", words.checked_label, suggestion)
+        self._screen.app.push_screen(prompt, label)
+
+    def ask_for_comment(self) -> None:
+        from hex_tui.ui.study.comment_dialog import CommentDialog
+
+        node = self._editor.record.current
+
+        def keep_draft(text: str) -> None:
+            with self._screen.reporting_errors():
+                self._editing.save_draft(node, text)
+
+        def written(text: str | None) -> None:
+            if text is not None:
+                self._editor.record.current = node
+                self._edit(lambda: self._editor.set_comment(text))
+
+        title = f"Comment on move {node.state.moves_played}"
+        self._screen.app.push_screen(CommentDialog(title, node.comment, keep_draft), written)
+
+    def _ask_for_game_info(self) -> None:
+        from hex_tui.ui.study.game_info_dialog import GameInfoDialog
+
+        editor = self._editor
+
+        def filled_in(info: GameInfo | None) -> None:
+            self._edit(lambda: editor.set_info(info or editor.info))
+
+        end = editor.record.root.end().state
+        self._screen.app.push_screen(GameInfoDialog(editor.info, end), filled_in)
+
+    def _offer_to_play_on(self) -> None:
+        from hex_tui.ui.study.play_on_dialog import PlayOnDialog
+
+        if self._editor.record.current.state.outcome:
+            raise GameOver("the game is over here; step back first")
+
+        def play(record: Record | None) -> None:
+            if record:
+                self._screen.post_message(PlayGame(record, news="Playing on, as a new game."))
+
+        self._screen.app.push_screen(PlayOnDialog(self._editor.record), play)

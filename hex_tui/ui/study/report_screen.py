@@ -1,0 +1,116 @@
+"""The coach's report on a game, beside the position of the chosen moment."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+
+from hex_tui.coach import GameReport, Moment
+from hex_tui.engine import Colour
+from hex_tui.records.tree import Node, Record
+from hex_tui.text import clean_name
+from hex_tui.ui.board import overlays
+from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.screen import BoardScreen
+from hex_tui.ui.board.view import BoardView
+from hex_tui.ui.common.fields import Options
+from hex_tui.ui.common.keys import HELP, VIEW_BINDINGS
+from hex_tui.ui.common.panels import Panel
+from hex_tui.ui.common.screen import Availability, Parameters, available
+from hex_tui.ui.common.themes import text_style
+from hex_tui.ui.study.chart import ChanceChart
+
+_NEEDS = Needs(preferred_width=40)
+
+
+class ReportScreen(BoardScreen):
+    """Dismissed with a node to go to, "practise", or None."""
+
+    AUTO_FOCUS = "Options"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "close('practise')", "Find a better move", tooltip="Find a better move"),
+        *VIEW_BINDINGS,
+        HELP,
+        Binding("escape,q,a", "close", "Study", tooltip="Study the game"),
+    ]
+
+    def __init__(
+        self, record: Record, line: list[Node], report: GameReport, can_practise: bool
+    ) -> None:
+        super().__init__(BoardView(line[-1].state), _NEEDS)
+        self.board.is_open = self.board.can_focus = False
+        self._record, self._line, self._report = record, line, report
+        self._can_practise = can_practise
+        self._players, self._chart = Panel("Accuracy", id="accuracy"), ChanceChart()
+        self._moments = Options(*map(self._title_of, report.moments), compact=True, classes="panel")
+        self._moments.border_title = "What decided it"
+        self._moments.display = bool(report.moments)
+        self.message_panel.add_class("clipped")
+
+    @property
+    def record(self) -> Record:
+        return self._record
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        return available(self._can_practise or parameters != ("practise",))
+
+    def panels(self) -> ComposeResult:
+        yield from (self._players, self._chart, self._moments, self.message_panel)
+
+    def _title_of(self, moment: Moment) -> Content:
+        point = moment.point
+        return Content(
+            f"{moment.number:>3} {point.played!s:<4} -{point.loss:<4.0%}{point.mover.label}"
+        )
+
+    def _accuracies(self) -> Content:
+        state, lines = self._line[-1].state, []
+        for colour in state.rules.colours:
+            seat = state.seat_of(colour)
+            accuracy = self._report.accuracy[seat]
+            style = f"bold {text_style(colour)}"
+            name = Content.styled(clean_name(self.record.name_of(seat)), style)
+            score = "not rated" if accuracy is None else f"{accuracy:.0%} accurate"
+            lines.append(Content.assemble(f"{score:>13} ", name))
+        return Content("\n").join(lines)
+
+    @property
+    def _chosen(self) -> Moment | None:
+        moments = self._report.moments
+        return moments[self._moments.highlighted or 0] if moments else None
+
+    def standing_message(self) -> Content | str:
+        chosen, caveat = self._chosen, self._report.caveat
+        text = chosen.text if chosen else "No single move changed the outlook much."
+        if chosen and chosen.reason and not self.has_class("-roomy"):
+            # The list and the board already say the rest.
+            text = chosen.reason.text
+        return Content.assemble((text, "$foreground"), (f"\n{caveat}." if caveat else "", "$muted"))
+
+    @on(OptionList.OptionHighlighted)
+    def redraw(self) -> None:
+        report, last, chosen = self._report, self._line[-1].state, self._chosen
+        self._message = ""
+        self._players.show(self._accuracies())
+        self._chart.show(
+            report.chances[last.seat_of(Colour.RED)],
+            [moment.point.index for moment in report.moments],
+            chosen.point.index if chosen else None,
+        )
+        state = chosen.state if chosen else last
+        self.set_needs(_NEEDS, state)
+        self.board.show(state, overlays.mistake_notes(chosen.point) if chosen else {})
+        self.show_message()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_close(self._line[self._report.moments[event.option_index].point.index])
+
+    def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
+        self.action_close(self._line[event.index])
+
+    def action_close(self, choice: Node | str | None = None) -> None:
+        if self.is_active:
+            self.dismiss(choice)

@@ -1,0 +1,273 @@
+"""Routes keys and clicks to a `Study`, and shows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.message import Message
+
+from hex_tui.engine import Cell, Colour, Move
+from hex_tui.play.match import Refused
+from hex_tui.records.tree import Action, Node, Record
+from hex_tui.text import sentence
+from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.move_list import MoveList
+from hex_tui.ui.board.screen import BoardScreen
+from hex_tui.ui.board.view import BoardView
+from hex_tui.ui.common.navigation import FindGames, OpenPasted
+from hex_tui.ui.common.screen import Availability, Parameters, available
+from hex_tui.ui.study.chart import ChanceChart
+from hex_tui.ui.study.keys import KEYS, NEED_A_LIBRARY, WITH_A_TOOL
+from hex_tui.ui.study.model import Study
+from hex_tui.ui.study.move_choices import MoveChoices
+from hex_tui.ui.study.notes import notes_for
+from hex_tui.ui.study.panels import StudyPanels, remarks
+from hex_tui.ui.study.prompts import Prompts
+from hex_tui.ui.study.reporting import Reporting
+
+
+class StudyScreen(BoardScreen):
+    CSS_PATH = "study.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = KEYS
+
+    @dataclass
+    class Moved(Message):
+        node: Node
+
+    def __init__(self, study: Study, opens_report: bool = False) -> None:
+        super().__init__(BoardView(study.state, takes_arrows=False), Needs())
+        self.study, self._opens_report = study, opens_report
+        self._panels = StudyPanels(study, self.message_panel.add_class("clipped"))
+        self._reporting = Reporting(self, study, self.go)
+        self._prompts = Prompts(self, study.editing, self._edit)
+        self._message = " ".join(map(sentence, study.record.notes))
+        study.analyst.on_change = self.redraw
+        study.analyst.on_engine_failure = lambda failure: self.app.call_later(
+            self.app.show_notice, "Our analysis takes over", sentence(failure)
+        )
+
+    @property
+    def record(self) -> Record:
+        return self.study.record
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return bool(self.study.saving and self.study.saving.file.has_failed)
+
+    def panels(self) -> ComposeResult:
+        return self._panels.widgets
+
+    def on_mount(self) -> None:
+        self._look_into_position()
+        if self._opens_report:
+            self.call_later(self.run_action, "report")
+        elif self.study.saving and len(self.study.line.nodes) > 2:
+            self._reporting.review_quietly()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def on_unmount(self) -> None:
+        self.study.close()
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        study, tool = self.study, self.study.editing.tool
+        name = str(parameters[0]) if parameters and isinstance(parameters[0], str) else action
+        is_allowed = {
+            "save_to_origin": study.saving and study.saving.origin,
+            "put_tool_down": tool,
+            "green": Colour.GREEN in study.state.rules.colours,
+            # At a club's table the key is the chat's, except while a position is being set up.
+            "change_mover": tool or not self.app.check_action("talk", ()),
+        }.get(name, study.saving or name not in NEED_A_LIBRARY)
+        is_useful = {
+            "next_point": study.review.points,
+            "undo": study.editing.editor.can_undo,
+        }.get(name, name not in ("choose", "change_mover"))
+        return available(is_allowed, in_footer=name in WITH_A_TOOL if tool else is_useful)
+
+    # Showing the position
+
+    def redraw(self) -> None:
+        self._panels.plot_line()
+        self._show_position()
+
+    def _show_position(self) -> None:
+        state = self.study.state
+        is_wide = self.study.shows["numbers"] or bool(state.rules.weights)
+        self.set_needs(Needs(wide_cells=is_wide), state)
+        self.board.is_open = not self.is_too_small
+        self._show_board()
+        self._panels.show_position()
+        self.show_message()
+
+    def _show_board(self) -> None:
+        notes = notes_for(self.study, self.app.needs_letters, self.board.has_narrow_cells)
+        self.board.show(self.study.state, notes)
+
+    def standing_message(self) -> Content | str:
+        return remarks(self.study, self.board.has_narrow_cells)
+
+    def go(self, node: Node) -> None:
+        is_step, self._message = self.study.go(node), ""
+        self.board.cursor = node.state.last_cell or self.board.cursor
+        self._look_into_position()
+        if is_step:
+            self._show_position()
+        else:
+            self.redraw()
+        self.post_message(self.Moved(node))
+
+    @work(group="position", exclusive=True)
+    async def _look_into_position(self, solving: bool = False) -> None:
+        study, state = self.study, self.study.state
+        with self.reporting_errors():
+            if solving:
+                await study.analyst.solve(state)
+                self.say("")
+            if study.explorer.is_on:
+                await study.explorer.look(state)
+                self.redraw()
+            elif study.wants_analysis:
+                await study.analyst.analyse(state)
+
+    @work(group="library")
+    async def _refresh_explorer(self) -> None:
+        with self.reporting_errors():
+            if await self.study.explorer.refresh():
+                self._look_into_position()
+
+    def _point_at(self, move: Action | None) -> None:
+        if self.study.point_at(move):
+            self._show_board()
+
+    # The mouse
+
+    def on_move_list_selected(self, event: MoveList.Selected) -> None:
+        self.go(event.node)
+
+    def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
+        self.go(self.study.line.at(event.index))
+
+    def on_move_choices_selected(self, event: MoveChoices.Selected) -> None:
+        study = self.study
+        self._edit(lambda: study.editing.editor.play(event.move, is_look=study.explorer.is_on))
+
+    def on_move_choices_pointed(self, event: MoveChoices.Pointed) -> None:
+        self._point_at(event.move)
+
+    @on(BoardView.Pointed)
+    def _follow_cursor(self, event: BoardView.Pointed) -> None:
+        has_map = self.study.state in self.study.analyst.first_moves
+        self._point_at(event.cell if self.study.marks_best_moves and not has_map else None)
+
+    @on(events.Click, "#message")
+    def _read_whole_comment(self) -> None:
+        if self.study.node.comment:
+            self._prompts.ask_for_comment()
+
+    @on(events.MouseScrollUp)
+    @on(events.MouseScrollDown)
+    def _turn_wheel(self, event: events.MouseEvent) -> None:
+        self.action_step(-1 if isinstance(event, events.MouseScrollUp) else 1)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.post_message(OpenPasted(event.text))
+
+    # Moving about
+
+    def action_step(self, moves: int) -> None:
+        self.go(self.study.line.at(self.study.line.index + moves))
+
+    def action_switch(self, direction: int) -> None:
+        self.go(self.study.line.variation(direction))
+
+    def action_main_line(self) -> None:
+        self.study.line.follow(self.record.root)
+        self.go(self.study.line.fork_from_main_line())
+        self.redraw()
+
+    def action_next_point(self, direction: int) -> None:
+        if not self.study.review.points:
+            raise Refused("no turning points are known; press a to analyse the game")
+        self.go(self.study.line.next_of(self.study.review.points, direction))
+
+    # Editing
+
+    def _edit(self, change: Callable[[], str | None]) -> None:
+        study, cursor = self.study, self.board.cursor
+        with self.reporting_errors():
+            news = change()
+            if study.catch_up_with_edits():
+                self.refresh_bindings()
+            self.go(study.node)
+            if study.editing.tool:
+                self.board.point_at(cursor)
+            elif news := news or (study.saving.news() if study.saving else ""):
+                self.say(news)
+
+    def play(self, move: Move) -> None:
+        editing = self.study.editing
+        if isinstance(move, Cell) and editing.needs_label(move):
+            self._prompts.ask_for_label(move)
+        else:
+            self._edit(lambda: editing.choose(move, is_look=self.study.explorer.is_on))
+
+    def action_edit(self, name: str) -> None:
+        self._edit(lambda: self.study.editing.apply(name))
+
+    def action_prompt(self, name: str) -> None:
+        self._prompts.by_name[name]()
+
+    def action_pick_up(self, name: str | None = None) -> None:
+        self.study.editing.pick_up(name)
+        self.refresh_bindings()
+        self.go(self.study.node)
+
+    action_put_tool_down = action_pick_up
+
+    @work(group="saving")
+    async def action_save(self, how: str) -> None:
+        saving = self.study.saving
+        assert saving
+        with self.reporting_errors():
+            save = saving.add_to_library if how == "add_to_library" else saving.save_to_origin
+            self.say(await save())
+
+    # Analysis and the library
+
+    def action_show(self, layer: str) -> None:
+        self.study.toggle(layer)
+        self._refresh_explorer()
+        if layer in ("best", "explorer"):
+            self.go(self.study.node)
+        else:
+            self.redraw()
+
+    def action_next_candidate(self) -> None:
+        move = self.study.next_candidate()
+        if isinstance(move, Cell):
+            self.board.cursor = move
+        self._point_at(move)
+
+    def action_solve(self) -> None:
+        study = self.study
+        if not study.analyst.can_solve(study.state):
+            raise Refused("the solver needs unfinished standard Hex, with the swap decided")
+        study.shows["best"], study.explorer.is_on, study.editing.tool = True, False, None
+        self.go(study.node)
+        self.say("Solving…")
+        self._look_into_position(solving=True)
+
+    def action_report(self) -> None:
+        self._reporting.report()
+
+    def action_practise(self) -> None:
+        self._reporting.practise()
+
+    def action_find_games(self) -> None:
+        self.post_message(FindGames(self.study.state))

@@ -1,1 +1,0 @@
-"""Panels and fields that several screens use."""
