@@ -47,9 +47,17 @@ class Decoded:
         notes, name = [], piece.encoding.upper()
         if piece.is_guessed and not name.startswith("UTF"):
             notes.append(f"no known encoding is declared, so the text was read as {name}")
+        elif not name.startswith("UTF") and _is_utf8(text, piece.encoding):
+            notes.append(f"CA says {name}, but the text looks like UTF-8; if so, correct CA")
         if "\ufffd" in text:
             notes.append("bytes that do not fit the encoding are shown as \ufffd")
         return notes
+
+
+def _is_utf8(text: str, encoding: str) -> bool:
+    """An editor that saves a file as UTF-8 leaves its `CA` as it was."""
+    data = text.encode(encoding, "ignore")
+    return not data.isascii() and data.decode("utf-8", "ignore").encode() == data
 
 
 def decode(data: bytes) -> Decoded:

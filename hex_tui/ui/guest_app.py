@@ -145,7 +145,7 @@ class GuestApp(HexApp):
             case "claim":
                 return bool(visit and visit.seats and visit.table.is_between_people)
             case "follow":
-                return bool(self._following and self._following.screen is self.screens[-1])
+                return bool(self._following and self._following.is_on(self.screens[-1]))
             case "next_game" | "keys":
                 return member is not None
             case "new_tournament":
@@ -204,7 +204,7 @@ class GuestApp(HexApp):
 
     async def action_back(self) -> None:
         """The lobby is made only when it is first needed."""
-        if self._following and self.screens[-1] is self._following.screen:
+        if self._following and self._following.is_on(self.screens[-1]):
             self._stop_studying()
         is_last = len(self.screens) == 1 and not isinstance(self.screens[0], LobbyScreen)
         if is_last and (self._has_lobby or isinstance(self.screens[0], ClubScreen)):

@@ -285,3 +285,9 @@ def test_an_export_names_the_winner_as_others_read_it(ending, result):
 def test_review_opens_at_the_marked_position(body, shown):
     [record] = first_games(read_games(sgf(body)))
     assert str(record.current.action) == shown
+
+
+def test_utf8_under_a_stale_label_gets_a_note_that_names_the_cause():
+    [note] = read_game("(;GM[11]CA[ISO-8859-1]PB[René])".encode()).notes
+    assert "looks like UTF-8" in note
+    assert not read_game("(;GM[11]CA[ISO-8859-1]PB[René])".encode("latin-1")).notes

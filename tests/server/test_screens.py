@@ -174,7 +174,10 @@ async def test_a_lesson_follows_one_board_with_its_variations_marks_and_chat(hom
         teacher, pupil = ann.app.screens[-1], bob.app.screens[-1]
         ann.type(f"{LEFT}{LEFT}/c2\r!Tsee?\r")
         await bob.see("ann: see?")
-        assert str(pupil.state.last_cell) == "c2" and pupil.node.extra == teacher.node.extra != {}
+        assert (
+            str(pupil.state.last_cell) == "c2"
+            and pupil.study.node.extra == teacher.study.node.extra != {}
+        )
         bob.type(LEFT)
         await bob.see("your own board")
         ann.type("<")

@@ -43,6 +43,9 @@ class Following:
     def leaders(self) -> list[StudyBoard]:
         return self._room.leaders_for(self._board)
 
+    def is_on(self, screen: object) -> bool:
+        return screen is self.screen
+
     def follow(self, leader: StudyBoard) -> None:
         self.stop()
         if leader in self.leaders:

@@ -1,0 +1,68 @@
+"""The study's parts, without an app."""
+
+import pytest
+
+from hex_tui.ai.reports import Analysis, Candidate
+from hex_tui.engine import Colour
+from hex_tui.play.match import Refused
+from hex_tui.records.reading import read_game
+from hex_tui.storage.index import GameIndex
+from hex_tui.ui.study.analysis import Analyst
+from hex_tui.ui.study.editing import Editing
+from hex_tui.ui.study.explorer import Explorer
+from hex_tui.ui.study.line import Line
+from hex_tui.ui.study.model import Study
+from tests.helpers import cells
+
+FORKED = "(;GM[11];B[c2](;W[f6];B[g7])(;W[a1];B[b1]))"
+
+
+def test_a_line_is_kept_while_stepping_and_changes_at_a_fork():
+    record = read_game(FORKED)
+    line = Line(record)
+    assert line.go(line.at(1)) and line.is_main_line
+    assert not line.go(line.variation(1))
+    assert [str(node.action) for node in line.nodes[1:]] == ["c2", "a1", "b1"]
+    assert not line.is_main_line and line.fork_from_main_line() is line.at(1)
+    assert line.next_of([line.at(0), line.at(3)], 1) is line.at(3)
+    with pytest.raises(Refused):
+        Line(read_game("c2 f6")).variation(1)
+
+
+def test_a_tool_changes_what_choosing_a_cell_does_and_each_edit_is_saved():
+    record, saves = read_game("c2"), []
+    editing, (e5,) = Editing(record, lambda: saves.append(record.current.comment)), cells("e5")
+    editing.pick_up("red")
+    editing.choose(e5)
+    assert record.current.state.stone_at(e5) is Colour.RED and editing.has_changed()
+    editing.pick_up("label")
+    assert editing.needs_label(e5) and not editing.has_changed()
+    editing.save_draft(record.current, "half")
+    assert "Deleted 1 move" in editing.apply("delete")
+    assert saves == ["", "half", ""]
+
+
+async def test_the_explorer_reads_the_folder_once_each_time_it_is_turned_on(tmp_path):
+    explorer, start = Explorer(GameIndex(tmp_path)), read_game("c2").root.state
+    explorer.toggle()
+    await explorer.refresh()
+    (tmp_path / "game.sgf").write_text(FORKED)
+    assert not await explorer.refresh()
+    explorer.toggle()
+    explorer.toggle()
+    assert await explorer.refresh()
+    await explorer.look(start)
+    assert explorer.counts == {cells("c2")[0]: 1}
+
+
+def test_pointing_goes_round_the_best_moves_and_ends_with_the_position():
+    study, moves = Study(read_game("c2"), Analyst(None)), cells("f6 e7")
+    best = tuple(Candidate(move, 0.5) for move in moves)
+    study.analyst.live[study.state] = Analysis(Colour.BLUE, 0.5, best)
+    seen = []
+    for _ in range(4):
+        seen.append(study.next_candidate())
+        assert study.point_at(seen[-1])
+    assert seen == [*moves, None, moves[0]]
+    study.go(study.record.root)
+    assert study.pointed is None
