@@ -56,7 +56,7 @@ def test_commands_that_read_lines_take_the_input(arguments, line, reply):
 async def test_the_worker_takes_its_input():
     pool = Pool()
     try:
-        await pool.choose(new_game(3), 1, 1)
+        await pool.decide(new_game(3), 1, 1)
         assert standard_input_of(pool.workers[0].process) == os.devnull
     finally:
         pool.close()

@@ -55,7 +55,7 @@ class Analyser:
     def __init__(self, searchers: Searchers | None = None) -> None:
         searchers = searchers or Searchers()
         self.search, self._solver = searchers.search, searchers.solver
-        self._chance = searchers.chance
+        self._rng = searchers.rng
 
     def analyse(
         self,
@@ -69,7 +69,7 @@ class Analyser:
             return Analysis(state.winner, 1.0, proved=state.winner)
         if not state.rules.variant.is_classic:
             finished = within(min(_MOST_PLAYOUT_SECONDS, seconds), stop)
-            found = playouts.analyse(state, math.inf, finished, self._chance)
+            found = playouts.analyse(state, math.inf, finished, self._rng)
             return replace(found, candidates=found.candidates[:MOST_CANDIDATES])
         if is_opening(state):
             return self._opening(state, seconds, stop, progress)
@@ -103,8 +103,8 @@ class Analyser:
 
     def estimate(self, state: GameState, evaluations: float, stop: Stop = never) -> Analysis:
         """What the search alone makes of the stones."""
-        root = self.search.run(state, evaluations, stop, breadth=MOST_CANDIDATES)
-        best, *others = self.search.options(state, root)
+        root = self.search.run(state, evaluations, stop, forced_moves=MOST_CANDIDATES)
+        best, *others = self.search.move_infos(state, root)
         # A move that was barely looked at has no chance worth showing.
         others = [option for option in others if 80 * option.visits >= root.visits]
         others = sorted(others[: MOST_CANDIDATES - 1], key=lambda option: -option.value)
@@ -133,7 +133,7 @@ class Analyser:
         """The mover's chance after each empty cell, if the stone is not swapped."""
         if not state.rules.variant.is_classic:
             finished = within(min(2 * _MOST_PLAYOUT_SECONDS, seconds), stop)
-            return playouts.rate_cells(state, finished, self._chance)
+            return playouts.rate_cells(state, finished, self._rng)
         prove = len(state.board.cells) <= SMALL_BOARD_CELLS
         return self._rate_cells(state, seconds, stop, progress, prove=prove)
 
@@ -193,7 +193,9 @@ class Analyser:
 
     def _glance(self, state: GameState, cells: list[Cell]) -> list[Candidate]:
         after = [state.play(cell) for cell in cells]
-        values = self.search.network.judge(state.board, [position_of(each) for each in after])[1]
+        values = self.search.network.evaluate_positions(
+            state.board, [position_of(each) for each in after]
+        )[1]
         return [
             Candidate(cell, 1.0, (cell,), True)
             if each.outcome
@@ -208,5 +210,5 @@ class Analyser:
         if prove and (proof := self._solver.prove(after, within(evaluations / 500, stop))):
             line = (cell,) if proof.move is None else (cell, proof.move)
             return Candidate(cell, float(proof.winner is state.to_move), line, True)
-        reply = self.search.options(after, self.search.run(after, evaluations, stop))[0]
+        reply = self.search.move_infos(after, self.search.run(after, evaluations, stop))[0]
         return Candidate(cell, shown_chance(-reply.value, state.board), (cell, *reply.line))

@@ -7,11 +7,11 @@ from hex_tui.engine.links import intrusions
 from hex_tui.engine.paths import gaps_on_best_paths
 
 
-def random_move(state: GameState, chance: random.Random) -> Cell:
-    return chance.choice(state.board.cells_in(state.empty_mask))
+def random_move(state: GameState, rng: random.Random) -> Cell:
+    return rng.choice(state.board.cells_in(state.empty_mask))
 
 
-def path_move(state: GameState, chance: random.Random) -> Cell:
+def path_move(state: GameState, rng: random.Random) -> Cell:
     """Save a bridge that was just entered, or else play on a shortest path."""
     mover, board = state.to_move, state.board
     assert mover is not None
@@ -19,4 +19,4 @@ def path_move(state: GameState, chance: random.Random) -> Cell:
     for link in intrusions(state):
         if link.colour is mover and len(link.gaps) == 1 and length > 1:
             return link.gaps[0]
-    return chance.choice(board.cells_in(gaps or state.empty_mask))
+    return rng.choice(board.cells_in(gaps or state.empty_mask))

@@ -4,11 +4,11 @@ import math
 import time
 
 from hex_tui.ai import playouts
-from hex_tui.ai.levels import STRENGTHS, TOP_LEVEL, Level
+from hex_tui.ai.levels import LEVELS, TOP_LEVEL, Level
 from hex_tui.ai.network import cell_of, position_of, softmax
 from hex_tui.ai.reports import is_opening
 from hex_tui.ai.resigning import Decision
-from hex_tui.ai.search import Option
+from hex_tui.ai.search import MoveInfo
 from hex_tui.ai.searchers import DECIDED, PROMISING, Searchers, mover_of
 from hex_tui.engine import SWAP, Cell, Colour, GameState, Move
 from hex_tui.engine.paths import gaps_on_best_paths
@@ -22,7 +22,7 @@ def _distance(state: GameState, colour: Colour) -> tuple[int, int]:
 class Chooser:
     def __init__(self, searchers: Searchers | None = None) -> None:
         searchers = searchers or Searchers()
-        self.search, self.solver, self.chance = searchers.search, searchers.solver, searchers.chance
+        self.search, self.solver, self.rng = searchers.search, searchers.solver, searchers.rng
         # Positions that follow a move proved to win; whatever the reply, the win is still there.
         self._won: list[GameState] = []
 
@@ -39,40 +39,40 @@ class Chooser:
         prove_loss: bool = False,
     ) -> Decision:
         """`choose`, with what a player that may resign needs to know."""
-        started, strength, mover = time.monotonic(), STRENGTHS[level], mover_of(state)
+        started, settings, mover = time.monotonic(), LEVELS[level], mover_of(state)
 
         def after(share: float) -> Stop:
             return within(started + share * seconds - time.monotonic(), stop)
 
         if not state.rules.variant.is_classic:
-            found = playouts.analyse(state, strength.playouts, after(1), self.chance)
+            found = playouts.analyse(state, settings.playouts, after(1), self.rng)
             return Decision(found.candidates[0].move)
         length, gaps = _distance(state, mover)
         if length == 1:
             return Decision(state.board.cells_in(gaps)[0], 1.0)
         if is_opening(state):
-            return Decision(self.chance.choice(self.fair_openings(state, after(0.9))[:8]))
+            return Decision(self.rng.choice(self.fair_openings(state, after(0.9))[:8]))
         if state.can_swap:
-            root = self.search.run(state, max(30, strength.evaluations), after(0.95))
+            root = self.search.run(state, max(30, settings.evaluations), after(0.95))
             if root.value < 0:
                 return Decision(SWAP)
         proof = self._prove(state, after(0.9)) if self._follows_proof(state) else None
         if proof and proof.move:
             return Decision(proof.move, 1.0)
-        root = self.search.run(state, strength.evaluations / 4, after(0.2))
-        if root.value > PROMISING and length <= strength.finishing_reach:
+        root = self.search.run(state, settings.evaluations / 4, after(0.2))
+        if root.value > PROMISING and length <= settings.solver_distance:
             share = (0.5 if root.value > DECIDED else 0.35) if level == TOP_LEVEL else 0.15
             proof = self._prove(state, after(share))
             if proof and proof.move:
                 return Decision(proof.move, 1.0)
         elif root.value < -PROMISING and prove_loss and not state.can_swap:
             proof = self.solver.prove(state, after(0.35 if level == TOP_LEVEL else 0.15))
-        if strength.evaluations:
-            root = self.search.run(state, strength.evaluations * 3 / 4, after(0.97))
-            options = self.search.options(state, root)
-            move, value = self._direct_move(state, options, gaps), options[0].value
+        if settings.evaluations:
+            root = self.search.run(state, settings.evaluations * 3 / 4, after(0.97))
+            infos = self.search.move_infos(state, root)
+            move, value = self._fastest_win(state, infos, gaps), infos[0].value
         else:
-            move, value = self._loose_move(state, strength, root.value), root.value
+            move, value = self._sampled_move(state, settings, root.value), root.value
         if proof and proof.move:
             # It looked lost, and is won: play on, at this level's own strength.
             value = 1.0
@@ -86,11 +86,11 @@ class Chooser:
     def fair_openings(self, state: GameState, stop: Stop = never) -> list[Cell]:
         """First moves, the most balanced first."""
         board = state.board
-        cells = self.chance.sample(board.cells, min(len(board.cells), 170))
+        cells = self.rng.sample(board.cells, min(len(board.cells), 170))
         values: list[float] = []
         while len(values) < len(cells) and not (values and stop()):
             positions = [position_of(state.play(c)) for c in cells[len(values) : len(values) + 12]]
-            values += self.search.network.judge(board, positions)[1].tolist()
+            values += self.search.network.evaluate_positions(board, positions)[1].tolist()
         return [cell for _, cell in sorted(zip(map(abs, values), cells))]
 
     def _follows_proof(self, state: GameState) -> bool:
@@ -109,29 +109,29 @@ class Chooser:
             self._won = [*self._won[-15:], state.play(proof.move)]
         return proof
 
-    def _loose_move(self, state: GameState, strength: Level, value: float) -> Cell:
+    def _sampled_move(self, state: GameState, settings: Level, value: float) -> Cell:
         board, mover = state.board, mover_of(state)
         own_length, gaps = _distance(state, mover)
         length, threats = _distance(state, mover.rival)
-        if length == 1 and not strength.creeps:
-            return self.chance.choice(board.cells_in(threats))
-        logits = self.search.network.judge(board, [position_of(state)])[0][0]
+        if length == 1 and not settings.plays_adjacent:
+            return self.rng.choice(board.cells_in(threats))
+        logits = self.search.network.evaluate_positions(board, [position_of(state)])[0][0]
         choices = state.empty_mask
-        if value > DECIDED and own_length <= strength.finishing_reach + 3:
+        if value > DECIDED and own_length <= settings.solver_distance + 3:
             choices = gaps
-        elif strength.creeps:
+        elif settings.plays_adjacent:
             choices = board.grow(state.masks[mover]) & choices or choices
-        breadth = min(strength.breadth, max(2, state.empty_mask.bit_count() // 2))
-        likeliest = [move for move in (-logits).argsort().tolist() if choices >> move & 1][:breadth]
-        weights = softmax(logits[likeliest] / strength.temperature).tolist()
-        return cell_of(board, self.chance.choices(likeliest, weights)[0])
+        top_k = min(settings.top_k, max(2, state.empty_mask.bit_count() // 2))
+        top_moves = [move for move in (-logits).argsort().tolist() if choices >> move & 1][:top_k]
+        weights = softmax(logits[top_moves] / settings.temperature).tolist()
+        return cell_of(board, self.rng.choices(top_moves, weights)[0])
 
     @staticmethod
-    def _direct_move(state: GameState, options: list[Option], gaps: int) -> Cell:
+    def _fastest_win(state: GameState, infos: list[MoveInfo], gaps: int) -> Cell:
         """The best move; or, with the game in hand, one as good that shortens the way home."""
-        best = options[0]
-        for option in options if best.value > DECIDED else ():
-            as_good = option.value > best.value - 0.003 and 4 * option.visits >= best.visits
-            if as_good and state.board.bits[option.cell] & gaps:
-                return option.cell
+        best = infos[0]
+        for info in infos if best.value > DECIDED else ():
+            as_good = info.value > best.value - 0.003 and 4 * info.visits >= best.visits
+            if as_good and state.board.bits[info.cell] & gaps:
+                return info.cell
         return best.cell

@@ -10,24 +10,24 @@ DEFAULT_MEGABYTES = 500
 
 @dataclass(frozen=True, slots=True)
 class Level:
-    """With no `evaluations` to search, a level draws lots among the network's `breadth` likeliest
+    """With no `evaluations` to search, a level samples from the policy's `top_k` likeliest
     moves, more evenly at a higher `temperature`. That makes it loose throughout, where adding
     random moves to good ones would make it erratic.
     """
 
     evaluations: float
-    breadth: int
+    top_k: int
     temperature: float
     # For the variants that the network does not know.
     playouts: float
     # It looks for a proved win once it is within this many stones of connecting.
-    finishing_reach: int
+    solver_distance: int
     # Like a beginner, it plays beside its own stones and overlooks its rival's threats.
-    creeps: bool = False
+    plays_adjacent: bool = False
 
 
-STRENGTHS = {
-    1: Level(0, 48, 7.0, 60, 1, creeps=True),
+LEVELS = {
+    1: Level(0, 48, 7.0, 60, 1, plays_adjacent=True),
     2: Level(0, 26, 6.5, 150, 2),
     3: Level(0, 14, 3.6, 300, 3),
     4: Level(0, 9, 2.1, 450, 4),
@@ -36,7 +36,7 @@ STRENGTHS = {
     7: Level(120, 0, 0.0, 1100, 99),
     8: Level(math.inf, 0, 0.0, math.inf, 99),
 }
-TOP_LEVEL = max(STRENGTHS)
+TOP_LEVEL = max(LEVELS)
 
 
 def time_for_move(

@@ -20,8 +20,8 @@ _MOST_CELLS = 3700
 # A position for the network: Red's stones, Blue's stones and the mover.
 Position = tuple[int, int, int]
 # For each position: its likeliest moves as bit numbers, their shares, and the mover's value.
-Judgements = tuple[NDArray[np.uint16], Floats, Floats]
-MOST_MOVES = 32
+Evaluations = tuple[NDArray[np.uint16], Floats, Floats]
+POLICY_TOP_K = 32
 POLICY_TEMPERATURE = 1.05
 
 
@@ -123,11 +123,11 @@ class Network:
         work.activate(head)
         logits = head.cells @ weights["policy.weight"][:, 0].copy()
         logits = logits[:, : count * (columns + 1)].reshape(rows, count, -1)[:, :, :columns]
-        outlook = self._dense("value", np.maximum(self._dense("hidden", work.pooled(head)), 0))
-        return logits.transpose(1, 0, 2), np.tanh(outlook[:, 0] / 2)
+        value_logits = self._dense("value", np.maximum(self._dense("hidden", work.pooled(head)), 0))
+        return logits.transpose(1, 0, 2), np.tanh(value_logits[:, 0] / 2)
 
-    def judge(
-        self, board: Board, positions: Sequence[Position], half_turn: bool = False
+    def evaluate_positions(
+        self, board: Board, positions: Sequence[Position], rotate: bool = False
     ) -> tuple[Floats, Floats]:
         """Logits by bit number, far below zero where no stone can go, and values for the movers."""
         rows, columns, count = board.rows, board.columns, len(positions)
@@ -139,7 +139,7 @@ class Network:
         logits = np.full((count, rows, board.stride), -1e4, np.float32)
         values = np.empty(count, np.float32)
         is_blue = np.array([position[2] for position in positions], bool)
-        step = -1 if half_turn else 1
+        step = -1 if rotate else 1
         if rows == columns:
             flip = is_blue[:, None, None]
             seen = np.where(flip, stones.transpose(0, 2, 1), stones)
@@ -154,10 +154,10 @@ class Network:
         logits[:, :, :columns][stones != 0] = -1e4
         return logits.reshape(count, -1), values
 
-    def likeliest(self, board: Board, positions: Sequence[Position], half_turn: bool) -> Judgements:
-        """`judge`, cut down to what the search keeps."""
-        logits, values = self.judge(board, positions, half_turn)
-        order = np.argsort(-logits, axis=1)[:, :MOST_MOVES]
+    def top_moves(self, board: Board, positions: Sequence[Position], rotate: bool) -> Evaluations:
+        """`evaluate_positions`, cut down to what the search keeps."""
+        logits, values = self.evaluate_positions(board, positions, rotate)
+        order = np.argsort(-logits, axis=1)[:, :POLICY_TOP_K]
         shares = softmax(np.take_along_axis(logits, order, 1) / POLICY_TEMPERATURE)
         return order.astype(np.uint16), shares, values
 
@@ -185,5 +185,7 @@ def default_network() -> Network:
 def move_priors(state: GameState) -> dict[Cell, float]:
     """How likely the network is to play each empty cell."""
     board = state.board
-    shares = softmax(default_network().judge(board, [position_of(state)])[0][0]).tolist()
+    shares = softmax(
+        default_network().evaluate_positions(board, [position_of(state)])[0][0]
+    ).tolist()
     return {c: shares[c.row * board.stride + c.column] for c in board.cells_in(state.empty_mask)}

@@ -9,37 +9,35 @@ from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
 from hex_tui.engine import SWAP, Cell, Colour, GameState
 from hex_tui.solver import Stop, within
 
-_RAVE_FADE = 0.002
-_VISITS_TO_GROW = 4
+_RAVE_BIAS = 0.002
+_EXPAND_THRESHOLD = 4
 
 
 class _Node:
-    """Wins are counted for the mover. `seen` counts games in which they took a cell at any time."""
+    """Wins are counted for the mover. AMAF (all moves as first) counts a cell taken at any time."""
 
     def __init__(self, state: GameState) -> None:
         self.state = state
         self.cells = [] if state.outcome else state.board.cells_in(state.empty_mask)
         self.children: dict[Cell, _Node] = {}
-        self.tried: Counter[Cell] = Counter()
-        self.won: Counter[Cell] = Counter()
-        self.seen: Counter[Cell] = Counter()
-        self.seen_won: Counter[Cell] = Counter()
+        self.visits: Counter[Cell] = Counter()
+        self.wins: Counter[Cell] = Counter()
+        self.amaf_visits: Counter[Cell] = Counter()
+        self.amaf_wins: Counter[Cell] = Counter()
 
-    def worth(self, cell: Cell) -> float:
-        seen, tried = self.seen[cell] + 4, self.tried[cell]
-        shared = (self.seen_won[cell] + 2) / seen
-        if not tried:
-            return shared
-        trust = seen / (seen + tried + _RAVE_FADE * seen * tried * 4)
-        return trust * shared + (1 - trust) * self.won[cell] / tried
+    def rave_value(self, cell: Cell) -> float:
+        amaf_visits, visits = self.amaf_visits[cell] + 4, self.visits[cell]
+        amaf_value = (self.amaf_wins[cell] + 2) / amaf_visits
+        if not visits:
+            return amaf_value
+        beta = amaf_visits / (amaf_visits + visits + _RAVE_BIAS * amaf_visits * visits * 4)
+        return beta * amaf_value + (1 - beta) * self.wins[cell] / visits
 
 
-def _finish_at_random(
-    state: GameState, taken: dict[Colour, set[Cell]], chance: random.Random
-) -> Colour:
+def _rollout(state: GameState, taken: dict[Colour, set[Cell]], rng: random.Random) -> Colour:
     cells = state.board.cells_in(state.empty_mask)
     while state.to_move is not None:
-        at = int(chance.random() * len(cells))
+        at = int(rng.random() * len(cells))
         cell = cells[at]
         taken[state.to_move].add(cell)
         before, state = state, state.play(cell)
@@ -70,52 +68,54 @@ def _sensible(state: GameState) -> list[Cell]:
 
 
 def _search(
-    root: _Node, playouts: float, stop: Stop, chance: random.Random
+    root: _Node, playouts: float, stop: Stop, rng: random.Random
 ) -> tuple[list[Candidate], Counter[Colour]]:
     """The root's moves, best first, and how many games each colour won."""
     played, wins = 0, Counter[Colour]()
-    chance.shuffle(root.cells)
+    rng.shuffle(root.cells)
     while played < playouts and not (played and stop()):
         played += 1
         node, path = root, []
         while True:
-            cell = max(node.cells, key=node.worth)
+            cell = max(node.cells, key=node.rave_value)
             path.append((node, cell))
-            if cell not in node.children and node.tried[cell] >= _VISITS_TO_GROW:
+            if cell not in node.children and node.visits[cell] >= _EXPAND_THRESHOLD:
                 node.children[cell] = _Node(node.state.play(cell))
             if cell not in node.children or not node.children[cell].cells:
                 break
             node = node.children[cell]
         taken: dict[Colour, set[Cell]] = {colour: set() for colour in Colour}
-        winner = _finish_at_random(node.state.play(cell), taken, chance)
+        winner = _rollout(node.state.play(cell), taken, rng)
         wins[winner] += 1
         for node, cell in reversed(path):
             mover = node.state.to_move
             assert mover is not None
             taken[mover].add(cell)
-            node.tried[cell] += 1
-            node.seen.update(taken[mover])
+            node.visits[cell] += 1
+            node.amaf_visits.update(taken[mover])
             if winner is mover:
-                node.won[cell] += 1
-                node.seen_won.update(taken[mover])
-    ranked = sorted(root.cells, key=lambda c: -root.worth(c) - 0.02 * math.log1p(root.tried[c]))
-    return [Candidate(cell, root.worth(cell), (cell,)) for cell in ranked], wins
+                node.wins[cell] += 1
+                node.amaf_wins.update(taken[mover])
+    ranked = sorted(
+        root.cells, key=lambda c: -root.rave_value(c) - 0.02 * math.log1p(root.visits[c])
+    )
+    return [Candidate(cell, root.rave_value(cell), (cell,)) for cell in ranked], wins
 
 
-def rate_cells(state: GameState, stop: Stop, chance: random.Random) -> dict[Cell, Candidate]:
+def rate_cells(state: GameState, stop: Stop, rng: random.Random) -> dict[Cell, Candidate]:
     """The mover's chance after each empty cell."""
     if state.outcome:
         return {}
-    ranked, _ = _search(_Node(state), math.inf, stop, chance)
+    ranked, _ = _search(_Node(state), math.inf, stop, rng)
     return {each.cell: each for each in ranked if each.cell}
 
 
-def analyse(state: GameState, playouts: float, stop: Stop, chance: random.Random) -> Analysis:
+def analyse(state: GameState, playouts: float, stop: Stop, rng: random.Random) -> Analysis:
     """Every sensible move of an unfinished game is a candidate."""
     assert state.to_move is not None
     root = _Node(state)
     root.cells = _sensible(state)
-    ranked, wins = _search(root, playouts, stop, chance)
+    ranked, wins = _search(root, playouts, stop, rng)
     # The best move's own score is the luckiest of many, and would make the graph zigzag.
     shares = tuple(wins[colour] / wins.total() for colour in state.rules.colours)
     outlook = shares[state.to_move]
@@ -123,18 +123,18 @@ def analyse(state: GameState, playouts: float, stop: Stop, chance: random.Random
     ranked = [replace(c, chance=min(outlook, max(0.0, c.chance - luck))) for c in ranked]
     if is_opening(state):
         middling = ranked[len(ranked) // 2 :][:5]
-        ranked = [each.under_swap() for each in chance.sample(middling, len(middling))]
+        ranked = [each.under_swap() for each in rng.sample(middling, len(middling))]
         outlook = ranked[0].chance
     elif state.can_swap:
         swap = Candidate(SWAP, 1 - outlook, (SWAP,))
-        ranked.insert(0 if _is_worth_taking(state, chance) else 1, swap)
+        ranked.insert(0 if _is_worth_taking(state, rng) else 1, swap)
         outlook = ranked[0].chance
     shares = shares if len(shares) > 2 else ()
     return Analysis(state.to_move, outlook, tuple(ranked), None, caveat_for(state), shares)
 
 
-def _is_worth_taking(state: GameState, chance: random.Random) -> bool:
+def _is_worth_taking(state: GameState, rng: random.Random) -> bool:
     """Noise hides who is ahead after one stone, so compare it with what else was open."""
     empty = replace(state, masks=(0, 0), marks=(), moves_played=0, to_move=Colour.RED)
-    openings, _ = _search(_Node(empty), 150, within(0.3), chance)
+    openings, _ = _search(_Node(empty), 150, within(0.3), rng)
     return state.last_cell in [each.move for each in openings[: len(openings) // 2]]

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from hex_tui.ai import ONE_THREAD
-from hex_tui.ai.last_words import LOG_NAME, LastWords
+from hex_tui.ai.crash_log import LOG_NAME, CrashLog
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS, TOP_LEVEL, time_for_move
 from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Decision, Resigner
@@ -49,7 +49,7 @@ class _Worker:
             creationflags=OWN_CONSOLE,
         )
         assert self.process.stderr
-        self._last_words, self._log = LastWords(self.process.stderr), log
+        self._crash_log, self._log = CrashLog(self.process.stderr), log
         self.logged_in: Path | None = None
         self._number, self._closed = 0, False
         self._replies: asyncio.Queue[tuple[int, str, Any] | None] = asyncio.Queue()
@@ -65,7 +65,7 @@ class _Worker:
                     loop.call_soon_threadsafe(self._replies.put_nowait, pickle.load(pipe))
             if self._log and not self._closed:
                 with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-                    self._last_words.append_to(self._log, self.process.wait(_EXIT_SECONDS))
+                    self._crash_log.append_to(self._log, self.process.wait(_EXIT_SECONDS))
                     self.logged_in = self._log
             loop.call_soon_threadsafe(self._replies.put_nowait, None)
 
@@ -170,9 +170,6 @@ class Pool:
 
     def _name_of(self, log: Path) -> str:
         return str(log)
-
-    async def choose(self, state: GameState, level: int, seconds: float) -> Move:
-        return (await self.decide(state, level, seconds)).move
 
     async def decide(
         self, state: GameState, level: int, seconds: float, prove_loss: bool = False

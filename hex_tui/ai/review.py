@@ -36,7 +36,7 @@ def review(
         share = min(share, seconds or 2 * POSITION_SECONDS)
         played = move_between(state, states[index + 1]) if analyses else None
         # A graph kept from later positions would know the move played better than the others.
-        analyser.search.forget()
+        analyser.search.clear()
         if played is None or seen is None or known is None or not state.rules.variant.is_classic:
             seen = known = analyser.analyse(state, share, stop)
         else:

@@ -25,7 +25,7 @@ class Searchers:
         megabytes: float = DEFAULT_MEGABYTES,
         network: Network | None = None,
     ) -> None:
-        self.chance = random.Random(seed)
+        self.rng = random.Random(seed)
         threads = min(threads, os.cpu_count() or 1)
         self.search = Search(network or default_network(), threads=threads, megabytes=megabytes)
         self.solver = Solver(move_priors, SOLVER_CAPACITY)

@@ -84,7 +84,7 @@ class Analyst:
             return f"{share:.4f}" if scale == 1 else str(round(scale * share))
 
         search, priors = self._analyser.search, move_priors(state)
-        options = search.options(state, search.run(state, 0, never))
+        options = search.move_infos(state, search.run(state, 0, never))
         counts = {option.cell: option.visits for option in options}
         entries = []
         for order, each in enumerate(found.candidates):

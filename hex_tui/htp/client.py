@@ -216,7 +216,7 @@ class OutsideEngine:
         state = turn.node.state
         cells = state.empty_mask.bit_count()
         seconds = time_for_move(DEFAULT_SECONDS, turn.seconds_left, turn.increment, cells)
-        return await self._deputy.choose(state, TOP_LEVEL, seconds)
+        return (await self._deputy.decide(state, TOP_LEVEL, seconds)).move
 
     @staticmethod
     async def _generate(

@@ -43,7 +43,7 @@ class TooOpen(Exception):
 
 def _values(states: Sequence[GameState]) -> list[float]:
     positions = [position_of(state) for state in states]
-    return list(default_network().judge(states[0].board, positions)[1].tolist())
+    return list(default_network().evaluate_positions(states[0].board, positions)[1].tolist())
 
 
 def games(size: int, seed: int) -> Iterator[list[GameState]]:
@@ -51,7 +51,7 @@ def games(size: int, seed: int) -> Iterator[list[GameState]]:
     chooser = Chooser(Searchers(seed))
     while True:
         state, states = new_game(size, swap=False), []
-        state = state.play(chooser.chance.choice(state.board.cells))
+        state = state.play(chooser.rng.choice(state.board.cells))
         while not any(is_linked(state, colour) for colour in state.rules.colours):
             states.append(state)
             level = LEADING_LEVEL if _values([state])[0] > LEAD else TRAILING_LEVEL

@@ -156,7 +156,7 @@ def test_calibration_keeps_the_order_and_is_fair_to_both_players(size):
 def test_analysis_shows_calibrated_chances(analyser):
     state = played(new_game(swap=False), "f6")
     found = analyser.estimate(state, 30)
-    value = analyser.search.options(state, analyser.search.run(state, 0, never))[0].value
+    value = analyser.search.move_infos(state, analyser.search.run(state, 0, never))[0].value
     assert found.chance == shown_chance(value, state.board) != (1 + value) / 2
 
 

@@ -48,7 +48,7 @@ def test_blue_sees_the_mirror_of_what_red_sees(size):
 
 def test_the_search_keeps_its_tree():
     search, state = Search(default_network()), new_game(7, swap=False)
-    best = search.options(state, search.run(state, 200, never))[0]
+    best = search.move_infos(state, search.run(state, 200, never))[0]
     assert search.run(state.play(best.cell), 0, never).visits >= best.visits > 10
 
 
@@ -64,23 +64,23 @@ def test_the_search_stays_within_its_memory():
 
 def test_a_helper_process_shares_the_work_and_may_die(monkeypatch):
     network, own = Network(), []
-    likeliest = network.likeliest
-    monkeypatch.setattr(network, "likeliest", lambda *a: own.extend(a[1]) or likeliest(*a))
+    likeliest = network.top_moves
+    monkeypatch.setattr(network, "top_moves", lambda *a: own.extend(a[1]) or likeliest(*a))
     search, state = Search(network, threads=2), new_game(7, swap=False)
     search.run(state, 200, never)
-    eventually(search.helpers[0].has_room)
+    eventually(search.evaluators[0].has_room)
     search.run(state, 300, never)
     assert len(own) < search.evaluations
-    root = search.run(state, 300, lambda: bool(search.helpers[0].process.kill()))
-    assert search.evaluations >= 800 and not any(root.pending)
-    assert search.options(state, root)[0].value > 0.5
+    root = search.run(state, 300, lambda: bool(search.evaluators[0].process.kill()))
+    assert search.evaluations >= 800 and not any(root.virtual_losses)
+    assert search.move_infos(state, root)[0].value > 0.5
 
 
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_the_search_copes_with_every_stage_of_a_tiny_game(size):
     search = Search(default_network())
     for state in random_game(new_game(size, swap=False), size)[:-1]:
-        assert search.options(state, search.run(state, 40, never))[0].cell in state.legal_moves()
+        assert search.move_infos(state, search.run(state, 40, never))[0].cell in state.legal_moves()
 
 
 @pytest.mark.parametrize("level", range(2, 8))
@@ -113,7 +113,7 @@ def test_openings_under_the_swap_are_varied_and_off_centre():
 )
 def test_the_search_opens_on_a_winning_cell(size, winning):
     search, state = Search(default_network()), new_game(size, swap=False)
-    assert search.options(state, search.run(state, 200, never))[0].cell in cells(winning)
+    assert search.move_infos(state, search.run(state, 200, never))[0].cell in cells(winning)
 
 
 def test_a_proved_win_is_brought_home_briskly():

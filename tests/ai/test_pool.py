@@ -67,7 +67,7 @@ async def test_only_the_top_level_with_a_spare_core_ponders(threads, level, pond
         assert pondered == ([after] if ponders else [])
         # The one worker leaves its pondering for the next question.
         async with asyncio.timeout(45):
-            assert await pool.choose(after, 1, 1) in after.legal_moves()
+            assert (await pool.decide(after, 1, 1)).move in after.legal_moves()
     finally:
         pool.close()
 
@@ -76,7 +76,7 @@ async def crash(pool):
     """What the player is told when a job raises."""
     try:
         with pytest.raises(PlayerFailed) as failure:
-            await pool.choose(new_game(3), level=99, seconds=1)
+            await pool.decide(new_game(3), level=99, seconds=1)
     finally:
         pool.close()
     return str(failure.value)
@@ -104,9 +104,9 @@ async def test_a_log_that_cannot_be_written_is_not_named(home):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 async def test_a_crash_in_native_code_is_logged_and_a_healthy_worker_is_not(home):
     pool, log = Pool(log_folder=home), home / "worker.log"
-    await pool.choose(new_game(3), 1, 1)
+    await pool.decide(new_game(3), 1, 1)
     pool.close()
-    await pool.choose(new_game(3), 1, 1)
+    await pool.decide(new_game(3), 1, 1)
     assert not log.exists()
     pool.workers[0].process.send_signal(signal.SIGABRT)
     await crash(pool)

@@ -39,7 +39,7 @@ def forecasts_of(game, size, seconds, seed):
     from hex_tui.ai.searchers import Searchers
 
     chooser, state = Chooser(Searchers(seed * 1_000_003 + game)), new_game(size, swap=False)
-    state = state.play(chooser.chance.choice(chooser.fair_openings(state)[: 2 * size]))
+    state = state.play(chooser.rng.choice(chooser.fair_openings(state)[: 2 * size]))
     for _ in range(LOOSE_MOVES - 1):
         state = state.play(chooser.choose(state, LOOSE_LEVEL, seconds))
     resigners, shown = {colour: Resigner(TOP_LEVEL) for colour in state.rules.colours}, []

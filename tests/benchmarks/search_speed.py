@@ -78,7 +78,7 @@ def cores(threads, rounds):
     searches = [Search(default_network(), threads=count) for count in (threads, 1)]
 
     def rate(search, size):
-        search.forget()
+        search.clear()
         spent, started = search.evaluations, time.perf_counter()
         search.run(played(new_game(size, swap=False), OPENINGS[size]), 1e9, within(1))
         return (search.evaluations - spent) / (time.perf_counter() - started)

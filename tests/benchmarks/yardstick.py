@@ -32,7 +32,7 @@ def measure(positions, evaluations, seconds):
         state = played(new_game(position["size"], swap=False), " ".join(position["moves"]))
         search, replies = Search(default_network()), position["replies"]
         budget = (math.inf, within(seconds)) if seconds else (evaluations, never)
-        choice = search.options(state, search.run(state, *budget))[0]
+        choice = search.move_infos(state, search.run(state, *budget))[0]
         best = max(replies.values())
         listed.append(str(choice.cell) in replies)
         good_moves = {move for move, chance in replies.items() if chance >= best - MARGIN}

@@ -14,10 +14,11 @@ async def test_a_live_game_takes_the_only_worker_from_an_analysis_which_then_goe
         analysis = asyncio.create_task(pool.analyse(new_game(13), 200, lambda _: heard.set()))
         await asyncio.wait_for(heard.wait(), 60)
         state = new_game(5)
-        move = await asyncio.wait_for(club.pool.choose(state, 3, 0.05), 60)
+        decision = await asyncio.wait_for(club.pool.decide(state, 3, 0.05), 60)
         heard.clear()
         await asyncio.wait_for(heard.wait(), 60)
-        assert move in state.legal_moves() and not analysis.done() and len(club.pool.workers) == 1
+        assert decision.move in state.legal_moves()
+        assert not analysis.done() and len(club.pool.workers) == 1
         analysis.cancel()
 
 

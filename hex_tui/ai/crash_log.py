@@ -15,7 +15,7 @@ _MOST_LINES, _LONGEST_LINE = 200, 1000
 _LARGEST_LOG = 1_000_000
 
 
-class LastWords:
+class CrashLog:
     """Held in memory, so that a worker needs no disk and a healthy one leaves no file."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
@@ -30,7 +30,7 @@ class LastWords:
 
     def append_to(self, log: Path, status: int) -> None:
         """Raises `OSError`. A log that has grown large starts afresh."""
-        # The worker's helpers share the pipe, and may hold it a little longer.
+        # The worker's evaluators share the pipe, and may hold it a little longer.
         self._reader.join(2)
         when = time.strftime("%Y-%m-%d %H:%M:%S")
         heading = f"{when} hex-tui {__version__}: a worker ended with status {status}\n"

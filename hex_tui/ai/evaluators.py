@@ -10,12 +10,12 @@ from collections import deque
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from hex_tui.ai.network import Judgements, Network, Position
+from hex_tui.ai.network import Evaluations, Network, Position
 from hex_tui.engine import Board
 
 Ticket = TypeVar("Ticket")
 
-# With one batch in hand and one waiting, a helper is never idle.
+# With one batch in hand and one waiting, an evaluator is never idle.
 _BACKLOG = 2
 
 
@@ -26,10 +26,10 @@ def _serve(pipe: Any, weights: Path) -> None:
     with contextlib.suppress(EOFError, OSError):
         pipe.send(None)
         while True:
-            pipe.send(network.likeliest(*pipe.recv()))
+            pipe.send(network.top_moves(*pipe.recv()))
 
 
-class Helper(Generic[Ticket]):
+class EvaluatorProcess(Generic[Ticket]):
     """Answers in the order asked. One that dies answers None to all it owes, and takes no more."""
 
     def __init__(self, weights: Path) -> None:
@@ -47,17 +47,17 @@ class Helper(Generic[Ticket]):
             self._started = True
         return self._started and not self._pipe.closed and len(self.tickets) < _BACKLOG
 
-    def ask(self, ticket: Ticket, board: Board, positions: list[Position], half_turn: bool) -> None:
+    def ask(self, ticket: Ticket, board: Board, positions: list[Position], rotate: bool) -> None:
         self.tickets.append(ticket)
         try:
-            self._pipe.send((board, positions, half_turn))
+            self._pipe.send((board, positions, rotate))
         except OSError:
             self._pipe.close()
 
     def has_answer(self) -> bool:
         return bool(self.tickets) and self._has_news()
 
-    def answer(self) -> tuple[Ticket, Judgements | None]:
+    def answer(self) -> tuple[Ticket, Evaluations | None]:
         """The oldest question's ticket and answer, waiting if need be."""
         return self.tickets.popleft(), self._receive()
 
