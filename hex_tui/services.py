@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
     from hex_tui.coach import Deck
     from hex_tui.htp.client import OutsideEngine
-    from hex_tui.storage.index import GameIndex
+    from hex_tui.storage.index.game_index import GameIndex
 
 
 def _tell(line: str) -> None:
@@ -70,13 +70,13 @@ class LocalServices:
 
     @cached_property
     def index(self) -> "GameIndex":
-        from hex_tui.storage.index import GameIndex
+        from hex_tui.storage.index.game_index import GameIndex
 
         return GameIndex(self.library.folder)
 
     def count_games(self) -> int:
         """Blocks. No record is read: a file that the index has not seen yet counts as one game."""
-        from hex_tui.storage.index import GameIndex
+        from hex_tui.storage.index.game_index import GameIndex
 
         folder = self.library.folder
         try:
@@ -102,7 +102,8 @@ class LocalServices:
             from hex_tui.ai.pool import ComputerPlayer
 
             return ComputerPlayer(self.pool, level)
-        from hex_tui.htp.client import BadEngineCommand, OutsideEngine, split_command
+        from hex_tui.htp.client import OutsideEngine
+        from hex_tui.htp.process import BadEngineCommand, split_command
 
         # The command comes from the user's own settings, and never from a game's file.
         try:

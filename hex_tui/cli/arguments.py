@@ -6,7 +6,7 @@ import sys
 from typing import NoReturn
 
 from hex_tui.engine import HexError, InvalidRules, new_game
-from hex_tui.play.flags import whole_number as whole_number
+from hex_tui.play.flags import whole_number
 from hex_tui.play.options import LEVELS, parse_size
 from hex_tui.text import printable, sentence
 
@@ -84,7 +84,7 @@ def seconds(text: str) -> float:
 
 
 def engine_command(text: str) -> list[str]:
-    from hex_tui.htp.client import BadEngineCommand, split_command
+    from hex_tui.htp.process import BadEngineCommand, split_command
 
     try:
         return split_command(text)

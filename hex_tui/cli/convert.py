@@ -4,9 +4,9 @@ from hex_tui.cli.arguments import Parser, UsageError, complain
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
 from hex_tui.records.hexwiki import write_diagram
 from hex_tui.records.hexworld import write_link
-from hex_tui.records.lines import left_out
 from hex_tui.records.move_text import write_move_list
 from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.single_line import left_out
 from hex_tui.records.summary import write_json
 from hex_tui.records.svg import write_svg
 from hex_tui.records.swap_forms import with_swap_form

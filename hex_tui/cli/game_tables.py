@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from hex_tui.storage.index import NextMove, Row
+from hex_tui.storage.index.rows import NextMove, Row
 
 _WIDEST_NAME = 24
 

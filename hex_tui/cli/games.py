@@ -16,8 +16,9 @@ from hex_tui.records.reading import read_games
 from hex_tui.records.tree import Record
 from hex_tui.storage.archives import COLLECTED
 from hex_tui.storage.files import data_folder
-from hex_tui.storage.index import GameIndex, Query
 from hex_tui.storage.index.folder import record_files
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.query import Query
 from hex_tui.storage.library import Library
 from hex_tui.storage.sources import read_source, source_contents, split_sources
 from hex_tui.text import sentence

@@ -6,10 +6,11 @@ import sys
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Resigner
-from hex_tui.cli.arguments import Parser, count, level, seconds, whole_number
+from hex_tui.cli.arguments import Parser, count, level, seconds
 from hex_tui.engine import Colour, GameState, Move
 from hex_tui.htp.inbox import Inbox
 from hex_tui.htp.server import Engine
+from hex_tui.play.flags import whole_number
 from hex_tui.standard_input import take_standard_input
 
 
@@ -40,7 +41,7 @@ def run(arguments: list[str]) -> int:
     from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.chooser import Chooser
     from hex_tui.ai.searchers import Searchers, mover_of
-    from hex_tui.htp.analyst import Analyst
+    from hex_tui.htp.analysis_commands import AnalysisCommands
 
     inbox = Inbox(take_standard_input())
     searchers = Searchers(flags.seed, flags.threads, flags.memory)
@@ -58,7 +59,7 @@ def run(arguments: list[str]) -> int:
         flags.seconds,
         flags.swap or flags.old_swap,
         flags.old_swap,
-        Analyst(Analyser(searchers), flags.seconds, inbox.interrupted),
+        AnalysisCommands(Analyser(searchers), flags.seconds, inbox.interrupted),
     )
     while not engine.finished and (line := inbox.next_line()) is not None:
         engine.respond(line, _write, inbox.has_more)

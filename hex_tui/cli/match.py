@@ -12,11 +12,12 @@ from pathlib import Path
 
 from hex_tui.ai import ONE_THREAD, baselines
 from hex_tui.ai.levels import DEFAULT_SECONDS
-from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds, whole_number
+from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds
 from hex_tui.cli.progress import show_progress
 from hex_tui.engine import VARIANTS, Cell, HexError
-from hex_tui.htp.client import DEFAULT_PATIENCE, BadEngineCommand, OutsideEngine, split_command
-from hex_tui.htp.tournament import (
+from hex_tui.htp.client import DEFAULT_PATIENCE, OutsideEngine
+from hex_tui.htp.process import BadEngineCommand, split_command
+from hex_tui.htp.series import (
     Entrant,
     InProcess,
     distinct_openings,
@@ -24,6 +25,7 @@ from hex_tui.htp.tournament import (
     wilson_interval,
 )
 from hex_tui.play.bot import PlayerFailed
+from hex_tui.play.flags import whole_number
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
@@ -49,17 +51,17 @@ def _parser() -> Parser:
     return parser
 
 
-def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Entrant:
+def _entrant(text: str, flags: argparse.Namespace, rng: random.Random) -> Entrant:
     from hex_tui.ai.chooser import Chooser
     from hex_tui.ai.searchers import Searchers
 
     if found := re.fullmatch(r"(?:level|l)?[ :=-]?(\d{1,6})", text, re.IGNORECASE):
-        number, chooser = level(found[1]), Chooser(Searchers(chance.getrandbits(32)))
+        number, chooser = level(found[1]), Chooser(Searchers(rng.getrandbits(32)))
         return Entrant(
             f"level {number}", InProcess(lambda s: chooser.choose(s, number, flags.seconds))
         )
     if text in _BASELINES:
-        return Entrant(text, InProcess(lambda state: _BASELINES[text](state, chance)))
+        return Entrant(text, InProcess(lambda state: _BASELINES[text](state, rng)))
     if not VARIANTS[flags.variant].is_classic:
         raise UsageError(f"an outside engine cannot play the {flags.variant} variant")
     command = split_command(text)
@@ -68,7 +70,7 @@ def _entrant(text: str, flags: argparse.Namespace, chance: random.Random) -> Ent
     )
 
 
-def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Random) -> list[Cell]:
+def _openings(options: GameOptions, flags: argparse.Namespace, rng: random.Random) -> list[Cell]:
     from hex_tui.ai.chooser import Chooser
     from hex_tui.ai.searchers import Searchers
 
@@ -78,7 +80,7 @@ def _openings(options: GameOptions, flags: argparse.Namespace, chance: random.Ra
         for cell in cells:
             state.play(cell)
         return cells
-    ranked = chance.sample(state.board.cells, len(state.board.cells))
+    ranked = rng.sample(state.board.cells, len(state.board.cells))
     if state.rules.variant.is_classic:
         ranked = Chooser(Searchers(flags.seed)).fair_openings(state)
     return distinct_openings(state, ranked, -(-flags.games // 2))
@@ -140,12 +142,12 @@ def _unused_path() -> Path:
 def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
     os.environ.update(ONE_THREAD)
-    chance = random.Random(flags.seed)
+    rng = random.Random(flags.seed)
     seed = flags.seed if VARIANTS[flags.variant].has_seed else None
     options = GameOptions(flags.variant, flags.size, swap=False, seed=seed)
     try:
-        openings = _openings(options, flags, chance)
-        entrants = [_entrant(text, flags, chance) for text in (flags.first, flags.second)]
+        openings = _openings(options, flags, rng)
+        entrants = [_entrant(text, flags, rng) for text in (flags.first, flags.second)]
     except (BadEngineCommand, argparse.ArgumentTypeError) as error:
         raise UsageError(str(error)) from None
     path = flags.sgf or _unused_path()

@@ -73,7 +73,7 @@ def run(arguments: list[str]) -> int:
         news = [services.settings.problem]
         if flags.engine:
             services.settings.update(engine=flags.engine)
-        is_bare = all(getattr(flags, name) is None for name in (*GAME_FLAGS, "names", "vs"))
+        is_bare = all(vars(flags)[name] is None for name in (*GAME_FLAGS, "names", "vs"))
         # A script expects the same empty board every time.
         if is_bare and os.isatty(0):
             resumed, problems = services.library.resume_latest()
@@ -83,7 +83,7 @@ def run(arguments: list[str]) -> int:
             news[:0] = [f"Left untouched: {problem}." for problem in problems]
         message = " ".join(filter(None, news))
         if by_lines:
-            from hex_tui.cli.lines import run_lines
+            from hex_tui.cli.line_mode import run_line_mode
 
-            return run_lines(services, record, file, message, screen.wants_ascii(flags.ascii))
+            return run_line_mode(services, record, file, message, screen.wants_ascii(flags.ascii))
         return screen.run_screen(services, flags.ascii, lambda app: app.play(record, file, message))

@@ -15,11 +15,10 @@ from hex_tui.cli.arguments import (
     UsageError,
     count,
     seconds,
-    whole_number,
 )
 from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
-from hex_tui.play.flags import add_game_flags, game_options
+from hex_tui.play.flags import add_game_flags, game_options, whole_number
 from hex_tui.play.options import GameOptions
 from hex_tui.server.admission import Admission, read_keys
 from hex_tui.server.host import Host

@@ -21,7 +21,6 @@ class Variant:
     players = 2
     default_size = 11
     max_size = MAX_SIZE
-    common_sizes: tuple[int, ...] = (7, 9, 11, 13)
     has_swap = True
     has_seed = False
     has_points = False
@@ -94,7 +93,6 @@ class ThreePlayer(Variant):
     players = 3
     default_size = 5
     max_size = 13
-    common_sizes = (4, 5, 6, 7)
     has_swap = False
     is_classic = False
     description = (
@@ -136,7 +134,7 @@ class Weighted(Variant):
 
     def weights(self, board: Board, seed: int) -> dict[Cell, int]:
         # Saved games store only the seed, and only `random()` is stable across Python versions.
-        chance = random.Random(seed).random
+        rng = random.Random(seed).random
         last = board.size - 1
         orbits = set()
         for cell in board.cells:
@@ -144,9 +142,9 @@ class Weighted(Variant):
             orbits.add(tuple(sorted({cell, cell.mirrored(), opposite, opposite.mirrored()})))
         wanted = len(board.cells) / 6
         weights: dict[Cell, int] = {}
-        for orbit in sorted(sorted(orbits), key=lambda _: chance()):
+        for orbit in sorted(sorted(orbits), key=lambda _: rng()):
             if not weights or len(weights) + len(orbit) / 2 <= wanted:
-                weights.update(dict.fromkeys(orbit, 2 if chance() < 0.6 else 3))
+                weights.update(dict.fromkeys(orbit, 2 if rng() < 0.6 else 3))
         return weights
 
     def connection(self, rules: "Rules", colour: Colour, group: int) -> Outcome:

@@ -13,11 +13,9 @@ from hex_tui.ai.reports import Analysis, is_opening
 from hex_tui.engine import SWAP, Board, Cell, Colour, Concede, GameState, HexError, Move
 from hex_tui.htp.coordinates import Coordinates
 from hex_tui.htp.info_lines import SCALES, Perspective, read_info
-from hex_tui.htp.process import BadEngineCommand, EngineProcess, Refusal, split_command
+from hex_tui.htp.process import CommandFailed, EngineProcess
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.text import clean_name
-
-__all__ = ["DEFAULT_PATIENCE", "BadEngineCommand", "OutsideEngine", "split_command"]
 
 DEFAULT_PATIENCE = 120.0
 _NAMES = {Colour.RED: "black", Colour.BLUE: "white"}
@@ -41,7 +39,7 @@ class _Session:
         if self._name is None:
             try:
                 self._name = clean_name(await self.process.ask("name"))
-            except Refusal:
+            except CommandFailed:
                 self._name = ""
         return self._name
 
@@ -85,7 +83,7 @@ class _Session:
         self.known = None
         try:
             await self.process.ask(f"boardsize {board.columns} {board.rows}")
-        except Refusal:
+        except CommandFailed:
             if board.columns != board.rows:
                 raise
             await self.process.ask(f"boardsize {board.columns}")
@@ -116,7 +114,7 @@ class OutsideEngine:
         self._session: _Session | None = None
         self._one_at_a_time = asyncio.Lock()
         # Our own computer, for what the engine cannot decide. It starts when first asked.
-        self._deputy = Pool(1, log_folder=log_folder)
+        self._fallback = Pool(1, log_folder=log_folder)
 
     async def name(self) -> str:
         """What the engine calls itself; empty if it will not say."""
@@ -129,13 +127,13 @@ class OutsideEngine:
             async with self._conversation(self._patience) as (session, _):
                 has_swap = await session.has_swap(state.board)
             if not has_swap:
-                move = await self._deputy_move(turn)
+                move = await self._fallback_move(turn)
                 if move == SWAP or is_opening(state):
                     return move
         async with self._conversation(max(self._patience, seconds_left or 0)) as (session, _):
             answer = await self._generate(session, state, seconds_left)
         # KataHex may pass in a position that it counts as won.
-        return await self._deputy_move(turn) if answer is None else answer
+        return await self._fallback_move(turn) if answer is None else answer
 
     async def analyse(
         self, state: GameState, seconds: float, progress: Callable[[Analysis], None] | None = None
@@ -168,7 +166,7 @@ class OutsideEngine:
 
     def close(self) -> None:
         self._end_session()
-        self._deputy.close()
+        self._fallback.close()
 
     def _end_session(self) -> None:
         session, self._session = self._session, None
@@ -203,7 +201,7 @@ class OutsideEngine:
             for command, scale in SCALES.items():
                 try:
                     first = await process.begin(f"{command} {arguments}")
-                except Refusal:
+                except CommandFailed:
                     continue
                 yield scale, first
                 return
@@ -212,11 +210,11 @@ class OutsideEngine:
             # Any command ends it.
             process.send("protocol_version")
 
-    async def _deputy_move(self, turn: Turn) -> Move:
+    async def _fallback_move(self, turn: Turn) -> Move:
         state = turn.node.state
         cells = state.empty_mask.bit_count()
         seconds = time_for_move(DEFAULT_SECONDS, turn.seconds_left, turn.increment, cells)
-        return (await self._deputy.decide(state, TOP_LEVEL, seconds)).move
+        return (await self._fallback.decide(state, TOP_LEVEL, seconds)).move
 
     @staticmethod
     async def _generate(

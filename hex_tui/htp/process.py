@@ -28,7 +28,7 @@ class BadEngineCommand(HexError):
     pass
 
 
-class Refusal(PlayerFailed):
+class CommandFailed(PlayerFailed):
     """The engine answered `?`."""
 
 
@@ -69,12 +69,12 @@ class EngineProcess:
 
     def __init__(self, command: list[str]) -> None:
         try:
-            self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+            self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._complaints,
+                stderr=self._stderr,
                 start_new_session=True,
                 creationflags=OWN_CONSOLE,
                 preexec_fn=_die_with_parent(),
@@ -94,7 +94,7 @@ class EngineProcess:
     async def accepts(self, command: str) -> bool:
         try:
             await self.ask(command)
-        except Refusal:
+        except CommandFailed:
             return False
         return True
 
@@ -105,7 +105,7 @@ class EngineProcess:
         self.send(command)
         first = await self.next_line()
         if first.startswith("?"):
-            raise Refusal(f"the engine refused {command!r}: {printable(first[1:81]).strip()}")
+            raise CommandFailed(f"the engine refused {command!r}: {printable(first[1:81]).strip()}")
         return first[1:].strip()
 
     def send(self, command: str) -> None:
@@ -138,14 +138,14 @@ class EngineProcess:
             raw = await asyncio.wrap_future(self._reading)
             self._reading = None
         if not raw:
-            raise self._obituary()
+            raise self._exit_error()
         return raw.decode(errors="replace").strip()
 
-    def _obituary(self) -> PlayerFailed:
+    def _exit_error(self) -> PlayerFailed:
         if self._closed:
             return PlayerFailed("the engine was closed")
-        self._complaints.seek(max(0, self._complaints.seek(0, os.SEEK_END) - 1000))
-        last_line = self._complaints.read(1000).decode(errors="replace").strip().rpartition("\n")[2]
+        self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 1000))
+        last_line = self._stderr.read(1000).decode(errors="replace").strip().rpartition("\n")[2]
         saying = f", saying {printable(last_line)[:200]!r}" if last_line else ""
         return PlayerFailed(f"the engine exited{saying}")
 
@@ -163,6 +163,6 @@ class EngineProcess:
         process.wait()
         self._reader.submit(process.stdout.close)
         self._reader.shutdown(wait=False)
-        for file in (process.stdin, self._complaints):
+        for file in (process.stdin, self._stderr):
             with contextlib.suppress(OSError):
                 file.close()

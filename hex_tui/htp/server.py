@@ -15,7 +15,7 @@ from hex_tui.records.move_words import COLOURS
 from hex_tui.text import printable, to_ascii
 
 if TYPE_CHECKING:
-    from hex_tui.htp.analyst import Analyst
+    from hex_tui.htp.analysis_commands import AnalysisCommands
 
 # HexGui's menu: how to show the reply, a title, and the command with the colour to move.
 _MENU = """\
@@ -78,10 +78,10 @@ class Engine:
         seconds: float,
         swap: bool,
         old_swap: bool = False,
-        analyst: "Analyst | None" = None,
+        analysis: "AnalysisCommands | None" = None,
     ) -> None:
         self._choose, self._seconds, self._swap, self._old_swap = choose, seconds, swap, old_swap
-        self._analyst = analyst
+        self._analysis = analysis
         self._history = [_Step(new_game())]
         # Set by a command whose reply goes on until the next one arrives.
         self._stream: Callable[[Callable[[], bool], Callable[[str], None]], None] | None = None
@@ -94,7 +94,7 @@ class Engine:
             "version": (lambda: __version__, (0,)),
             "known_command": (lambda name: str(name in self._commands).lower(), (1,)),
             "list_commands": (lambda: "\n".join(self._commands), (0,)),
-            "hexgui-analyze_commands": (lambda: _MENU if analyst else "", (0,)),
+            "hexgui-analyze_commands": (lambda: _MENU if analysis else "", (0,)),
             "quit": (self._quit, (0,)),
             "boardsize": (self._resize, (1, 2)),
             "clear_board": (self._clear, (0,)),
@@ -107,15 +107,15 @@ class Engine:
             "time_left": (self._set_time_left, (2, 3)),
             "param_game": (self._set_parameter, (0, 2)),
         }
-        if analyst:
+        if analysis:
             for name, reply in (
-                ("candidates", analyst.candidates),
-                ("best-line", analyst.best_line),
-                ("verdict", analyst.verdict),
-                ("winning-moves", analyst.winning_moves),
-                ("proofs", analyst.proofs),
+                ("candidates", analysis.candidates),
+                ("best-line", analysis.best_line),
+                ("verdict", analysis.verdict),
+                ("winning-moves", analysis.winning_moves),
+                ("proofs", analysis.proofs),
                 # What HexGui's own Solve command sends.
-                ("dfpn-solve-state", analyst.winner),
+                ("dfpn-solve-state", analysis.winner),
             ):
                 self._commands[name] = (partial(self._report, reply), (0, 1))
             for name, scale in SCALES.items():
@@ -202,12 +202,12 @@ class Engine:
         return reply(self._to_analyse(_colour(player) if player else None))
 
     def _start_stream(self, scale: int, *words: str) -> None:
-        assert self._analyst
+        assert self._analysis
         colour, interval = _analysis_arguments(list(words))
         state = self._to_analyse(colour)
         if state.outcome:
             raise BadCommand("the game is over")
-        self._stream = partial(self._analyst.stream, state, scale, interval)
+        self._stream = partial(self._analysis.stream, state, scale, interval)
 
     def _generate(self, player: str) -> str:
         colour = _colour(player)

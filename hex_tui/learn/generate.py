@@ -95,13 +95,13 @@ def examine(state: GameState) -> Candidate | None:
     return Candidate(state, solution.winning_moves, length, decoys, nodes)
 
 
-def candidates(size: int, chance: random.Random) -> Iterator[Candidate]:
+def candidates(size: int, rng: random.Random) -> Iterator[Candidate]:
     """An endless supply of different puzzles, at most one from each game."""
     seen, adviser = set(), Solver()
     fewest, most = STONES[size]
     while True:
         state = new_game(size, swap=False)
-        first_look = fewest + int(chance.random() * (most - fewest))
+        first_look = fewest + int(rng.random() * (most - fewest))
         while not state.outcome and state.moves_played <= most:
             due = state.moves_played >= first_look and identify(state) not in seen
             if due and (candidate := examine(state)):
@@ -110,7 +110,7 @@ def candidates(size: int, chance: random.Random) -> Iterator[Candidate]:
                 break
             # Cubing favours the natural moves and leaves room for odd ones.
             moves = adviser.natural_moves(state)
-            state = state.play(moves[int(chance.random() ** 3 * len(moves))])
+            state = state.play(moves[int(rng.random() ** 3 * len(moves))])
 
 
 def generate(seed: int, counts: Mapping[int, int]) -> list[Entry]:

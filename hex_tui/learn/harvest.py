@@ -34,10 +34,10 @@ MOST_WINNING_MOVES = 3
 FEWEST_MOVES = 3
 # The network's expected result above which a position is taken for won, or for not yet lost.
 WON, ALIVE = 0.4, -0.3
-MOVES_GLANCED_AT = 10
+TOP_MOVES = 10
 
 
-class TooOpen(Exception):
+class Unproved(Exception):
     """The judge could not settle a position, and is unlikely to settle earlier ones."""
 
 
@@ -60,7 +60,7 @@ def games(size: int, seed: int) -> Iterator[list[GameState]]:
         yield states
 
 
-def _is_reflex(state: GameState, move: Cell) -> bool:
+def _is_obvious(state: GameState, move: Cell) -> bool:
     """Whether a move only saves a bridge, stops a win in one, or links the sides at once."""
     mover = mover_of(state)
     rival = mover.rival
@@ -77,17 +77,17 @@ def _looks_sharp(state: GameState) -> bool:
     if value < ALIVE or rivals_value < 0.9:
         return False
     priors = move_priors(state)
-    moves = sorted(priors, key=priors.__getitem__, reverse=True)[:MOVES_GLANCED_AT]
+    moves = sorted(priors, key=priors.__getitem__, reverse=True)[:TOP_MOVES]
     values = [-value for value in _values([state.play(move) for move in moves])]
     return (
         max(values) > WON
         and sum(value > ALIVE for value in values) <= MOST_WINNING_MOVES
-        and not _is_reflex(state, moves[values.index(max(values))])
+        and not _is_obvious(state, moves[values.index(max(values))])
     )
 
 
 def examine(state: GameState) -> Candidate | None:
-    """The position as a puzzle, if it is one. Raises `TooOpen`."""
+    """The position as a puzzle, if it is one. Raises `Unproved`."""
     solver, steps = Solver(), [Findings()]
     spent = solver.after_nodes(JUDGE_NODES)
 
@@ -96,9 +96,9 @@ def examine(state: GameState) -> Candidate | None:
 
     found = solver.examine(state, lambda: spent() or too_easy(), steps.append)
     if not found.complete and not too_easy():
-        raise TooOpen
+        raise Unproved
     winning, nodes = found.winning_moves, solver.nodes
-    if too_easy() or not winning or any(_is_reflex(state, move) for move in winning):
+    if too_easy() or not winning or any(_is_obvious(state, move) for move in winning):
         return None
     decoys = min(map(solver.natural_moves(state).index, winning))
     length = min((len(main_line(state, move)) + 1) // 2 for move in winning)
@@ -108,7 +108,7 @@ def examine(state: GameState) -> Candidate | None:
 def best_in(game: list[GameState]) -> Candidate | None:
     """The hardest puzzle of a game."""
     found = []
-    with suppress(TooOpen):
+    with suppress(Unproved):
         for state in filter(_looks_sharp, reversed(game[len(game[0].board.cells) // 5 :])):
             found.append(examine(state))
     return max(filter(None, found), key=lambda candidate: candidate.difficulty, default=None)

@@ -30,7 +30,7 @@ class Player(Protocol):
 
 
 @runtime_checkable
-class Resigner(Protocol):
+class ResigningPlayer(Protocol):
     """A player that gives up lost games, unless it is told not to."""
 
     may_resign: bool
@@ -63,7 +63,7 @@ class ComputerSeats:
 
     def forbid_resigning(self, forbidden: bool) -> None:
         for player in self._players.values():
-            if isinstance(player, Resigner):
+            if isinstance(player, ResigningPlayer):
                 player.may_resign = not forbidden
 
     def close(self) -> None:

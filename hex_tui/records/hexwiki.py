@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hex_tui.engine import Cell, Colour, HexError, new_game
 from hex_tui.records.errors import Inexpressible, Places, RecordError
 from hex_tui.records.limits import MOST_NODES
-from hex_tui.records.lines import stone_numbers
+from hex_tui.records.single_line import stone_numbers
 from hex_tui.records.tree import Record, Setup
 
 DIAGRAM = re.compile(r"<hexboard\b([^<>]*+)(>)?", re.IGNORECASE)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from hex_tui.engine import SWAP, Cell, Colour, Concede, Ending, HexError, new_game
 from hex_tui.records.errors import Inexpressible, Places, RecordError
 from hex_tui.records.limits import MOST_NODES
-from hex_tui.records.lines import single_line
+from hex_tui.records.single_line import single_line
 from hex_tui.records.swaps import reading_note
 from hex_tui.records.tree import Action, Node, Record, Special
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from hex_tui.engine import SWAP, Concede, HexError, Seat
 from hex_tui.records.errors import NoGame, RecordError
 from hex_tui.records.limits import MOST_NODES
-from hex_tui.records.lines import single_line
 from hex_tui.records.listed_game import SPELLINGS, Gap, ListedGame
 from hex_tui.records.move_words import CELL, COLOURS, HERE, Word, is_move
+from hex_tui.records.single_line import single_line
 from hex_tui.records.tree import Action, Record
 from hex_tui.text import printable
 

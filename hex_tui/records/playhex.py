@@ -31,7 +31,8 @@ def read_archive(text: str) -> Iterator[Record | RecordError]:
         try:
             game, at = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            yield places.error(getattr(error, "pos", start), "the JSON is damaged or cut short")
+            place = error.pos if isinstance(error, json.JSONDecodeError) else start
+            yield places.error(place, "the JSON is damaged or cut short")
             return
         try:
             yield _record(game)

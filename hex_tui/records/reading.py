@@ -34,7 +34,7 @@ def as_text(data: bytes | str) -> str:
     return decoded(data).text
 
 
-def _telling(text: str) -> str:
+def _without_names(text: str) -> str:
     """A name in a move list's header may itself look like SGF or a link."""
     return _NAME_LINE.sub("", text) if text.startswith("size:") else text
 
@@ -44,7 +44,7 @@ def is_zip(data: bytes | str) -> bool:
 
 
 def is_sgf(text: str) -> bool:
-    return not playhex.is_archive(text) and bool(_SGF.search(_telling(text)))
+    return not playhex.is_archive(text) and bool(_SGF.search(_without_names(text)))
 
 
 def read_games(
@@ -75,10 +75,10 @@ def _read_other_formats(
 ) -> Iterator[Record | RecordError]:
     if playhex.is_archive(text):
         return playhex.read_archive(text)
-    telling = _telling(text)
-    if hexwiki.DIAGRAM.search(telling) or hexworld.has_link(telling):
+    unnamed = _without_names(text)
+    if hexwiki.DIAGRAM.search(unnamed) or hexworld.has_link(unnamed):
         return itertools.chain(hexwiki.read_diagrams(text), hexworld.read_links(text))
-    if htp_script.COMMAND.search(telling):
+    if htp_script.COMMAND.search(unnamed):
         return htp_script.read_script(text, size)
     return read_move_lists(text, size)
 

@@ -78,7 +78,7 @@ def _identifier(word: str) -> str:
     return word.upper() if len(word) <= 2 or word.islower() else "".join(filter(str.isupper, word))
 
 
-def _mended(text: str, value: str, end: int) -> tuple[str, int]:
+def _recover_unescaped(text: str, value: str, end: int) -> tuple[str, int]:
     """The whole of a value that was written unescaped, and where it really ends."""
     if closing := _SWALLOWED.search(value):
         return value[: closing.start()] + "\\\\", end - 1 - len(value) + closing.end()
@@ -118,7 +118,7 @@ def parse_tree(text: str, start: int) -> tuple[RawNode, int]:
             if name in ("FF", "GM") and count > 1:
                 raise SgfFault(node.offset, "the record is cut short: another game starts here")
             if name in _UNESCAPED and not is_as_we_wrote(top.children[0]):
-                value, at = _mended(text, value, at)
+                value, at = _recover_unescaped(text, value, at)
             values = node.properties.setdefault(name, [])
             values.append(value)
         elif further is not None and values is not None:

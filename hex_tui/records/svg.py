@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 
 from hex_tui.engine import Board, Cell, Colour, GameState
-from hex_tui.records.lines import stone_numbers
+from hex_tui.records.single_line import stone_numbers
 from hex_tui.records.tree import Record
 from hex_tui.text import printable
 

@@ -13,7 +13,7 @@ from hex_tui.engine import HexError
 from hex_tui.play.options import GameOptions
 from hex_tui.server.admission import Admission, host_key
 from hex_tui.server.connection import Connection, Door
-from hex_tui.storage import claims
+from hex_tui.storage import locks
 from hex_tui.storage.files import reason
 
 TICK_SECONDS = 0.5
@@ -34,12 +34,12 @@ class Host:
     ) -> None:
         self.key = host_key(folder)
         self._claim = folder / "tables"
-        if not claims.claim(self._claim):
+        if not locks.acquire(self._claim):
             raise HexError(f"another server is using {folder}; give this one its own HEX_TUI_HOME")
         try:
             self.club = Club(folder, default_options, limits)
         except HexError:
-            claims.release(self._claim)
+            locks.release(self._claim)
             raise
         self._door = Door(self.club, admission)
         self.connections = self._door.connections
@@ -104,4 +104,4 @@ class Host:
             with contextlib.suppress(OSError):
                 connection.ssh.close()
         self.club.close()
-        claims.release(self._claim)
+        locks.release(self._claim)

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from hex_tui.records.errors import TooLarge
 from hex_tui.records.tree import Record
-from hex_tui.storage.flags import SHELVED, mark_as_copy
 from hex_tui.storage.game_file import GameFile
 from hex_tui.storage.library import Library
+from hex_tui.storage.sgf_flags import SHELVED, mark_as_copy
 
 
 class Autosave:

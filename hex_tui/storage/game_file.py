@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
-from hex_tui.storage import claims
+from hex_tui.storage import locks
 from hex_tui.storage.files import Conflict, write_file
-from hex_tui.storage.flags import COPIED, SHELVED, STUDY, mark_as_copy, with_flags
 from hex_tui.storage.recent import note_use
+from hex_tui.storage.sgf_flags import COPIED, SHELVED, STUDY, mark_as_copy, with_flags
 from hex_tui.storage.writer import Writer
 from hex_tui.text import sentence
 
@@ -24,7 +24,7 @@ class GameFile:
     """If anyone else changes the file, it is left to them and the work goes on in a new one.
 
     `contents` is what the file held when it was read, or None for a new file. The file of a live
-    game is claimed until it is closed, so that no other running copy resumes or deletes it.
+    game is locked until it is closed, so that no other running copy resumes or deletes it.
     """
 
     is_work = True
@@ -37,7 +37,7 @@ class GameFile:
         self._is_closed = False
         # The rest belongs to the writer's thread.
         self._on_disk = self._written = contents
-        self._has_claim = is_live and contents is not None
+        self._has_lock = is_live and contents is not None
         self._copy_of, self._news = "", ""
 
     @property
@@ -76,8 +76,8 @@ class GameFile:
         return news
 
     def _write(self, contents: bytes) -> None:
-        if self._is_live and not self._has_claim:
-            self._has_claim = claims.claim(self.path)
+        if self._is_live and not self._has_lock:
+            self._has_lock = locks.acquire(self.path)
         data = self._as_copy(contents) if self._copy_of else contents
         write_file(self.path, data, self._on_disk)
         if self._on_disk is None:
@@ -103,6 +103,6 @@ class GameFile:
         return write_sgf(record).encode()
 
     def _release(self) -> None:
-        if self._has_claim:
-            self._has_claim = False
-            claims.release(self.path)
+        if self._has_lock:
+            self._has_lock = False
+            locks.release(self.path)

@@ -9,11 +9,11 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.limits import MOST_BYTES
 from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.tree import Record
-from hex_tui.storage import claims
+from hex_tui.storage import locks
 from hex_tui.storage.files import reason
-from hex_tui.storage.flags import COPY_OF, SHELVED, STUDY, mark_as_copy
 from hex_tui.storage.game_file import GameFile, new_path
 from hex_tui.storage.recent import may_be_played, note_use, recent_files
+from hex_tui.storage.sgf_flags import COPY_OF, SHELVED, STUDY, mark_as_copy
 from hex_tui.storage.writer import Writer
 
 # A property follows a `]` that is not escaped, as any inside a name or comment is.
@@ -105,7 +105,7 @@ class Library:
     def resume(self, saved: SavedGame) -> Resumed:
         path, record = saved.path, saved.record
         record.root.extra.pop(SHELVED, None)
-        if saved.is_ours and claims.claim(path):
+        if saved.is_ours and locks.acquire(path):
             note_use(path)
             file = GameFile(self.writer, path, saved.contents, is_live=True)
             return Resumed(record, file, "Resumed your game.")

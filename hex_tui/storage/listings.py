@@ -6,8 +6,9 @@ from typing import Protocol
 
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
-from hex_tui.storage.index import Order, Query, Row
 from hex_tui.storage.index.entries import iso_date
+from hex_tui.storage.index.query import Order, Query
+from hex_tui.storage.index.rows import Row
 from hex_tui.text import printable
 
 

@@ -10,7 +10,7 @@ from hex_tui.records.sgf_collection import replace_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import StorageError, reason, write_file
-from hex_tui.storage.flags import with_flags
+from hex_tui.storage.sgf_flags import with_flags
 
 SUFFIXES = (".sgf", ".hsgf")
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hex_tui.records.tree import Record
-from hex_tui.storage.flags import COPIED, SHELVED, STUDY, with_flags
 from hex_tui.storage.game_file import GameFile
 from hex_tui.storage.library import Library, SavedGame
+from hex_tui.storage.sgf_flags import COPIED, SHELVED, STUDY, with_flags
 
 
 class StudyFile:

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from hex_tui.ai.network import SHIPPED
-from hex_tui.htp.tournament import wilson_interval
+from hex_tui.htp.series import wilson_interval
 from hex_tui.training.boards import play_and_turn
 from hex_tui.training.devices import find_device
 from hex_tui.training.evaluator import Evaluator

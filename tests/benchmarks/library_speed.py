@@ -18,7 +18,9 @@ from statistics import median
 
 import hex_tui
 from hex_tui.records.reading import read_game
-from hex_tui.storage.index import GameIndex, Order, Query, Sort, parse_query
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.query import Order, Query, Sort
+from hex_tui.storage.index.search_text import parse_query
 from tests.benchmarks.terminal_speed import arrival_of
 from tests.terminal import HEX_TUI, Terminal
 

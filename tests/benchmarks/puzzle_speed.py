@@ -4,8 +4,8 @@ import random
 import time
 from statistics import median, quantiles
 
-from hex_tui.learn import Attempt, puzzles
-from hex_tui.learn.attempt import is_large
+from hex_tui.learn.attempt import Attempt, is_large
+from hex_tui.learn.catalogue import puzzles
 
 
 def waits(puzzle, chance):

@@ -5,8 +5,8 @@ import pytest
 
 from hex_tui.engine import SWAP, Cell, Colour, Concede, new_game
 from hex_tui.htp.client import OutsideEngine
+from hex_tui.htp.series import wilson_interval
 from hex_tui.htp.server import Engine
-from hex_tui.htp.tournament import wilson_interval
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.records.tree import Node
 from tests.helpers import FAKE_ENGINE, played, run

@@ -4,8 +4,9 @@ import pytest
 
 from hex_tui.engine import SWAP, Cell, Colour, Concede, new_game
 from hex_tui.engine.editing import position
-from hex_tui.learn import Attempt, Kind, Step
+from hex_tui.learn.attempt import Attempt
 from hex_tui.learn.catalogue import cells
+from hex_tui.learn.steps import Kind, Step
 from tests.solver.exhaustive import winning_moves
 
 A1, B2, C3 = cells("a1 b2 c3")

@@ -9,8 +9,9 @@ import pytest
 from hex_tui.engine import SWAP, Cell, Colour
 from hex_tui.engine.editing import position, with_stones, with_turn
 from hex_tui.engine.paths import joins
-from hex_tui.learn import Attempt, Kind, lessons
-from hex_tui.learn.catalogue import cells, read_data
+from hex_tui.learn.attempt import Attempt
+from hex_tui.learn.catalogue import cells, lessons, read_data
+from hex_tui.learn.steps import Kind
 from hex_tui.solver import Solver
 from tests.helpers import played
 

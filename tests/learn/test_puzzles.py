@@ -5,11 +5,12 @@ import pytest
 
 from hex_tui.engine import Cell, Colour
 from hex_tui.engine.editing import position
-from hex_tui.learn import Attempt, Kind, Step, puzzles
-from hex_tui.learn.catalogue import cells, puzzle_from
+from hex_tui.learn.attempt import Attempt
+from hex_tui.learn.catalogue import cells, puzzle_from, puzzles
 from hex_tui.learn.courses import course_lengths, puzzle_course
 from hex_tui.learn.generate import generate, identify, main_line
 from hex_tui.learn.harvest import examine, games
+from hex_tui.learn.steps import Kind, Step
 from hex_tui.learn.themes import Theme, themes_of
 from hex_tui.solver import Solver
 from hex_tui.solver.linking import is_linked

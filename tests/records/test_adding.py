@@ -6,9 +6,11 @@ import pytest
 
 from hex_tui.cli import main
 from hex_tui.records.errors import RecordError
-from hex_tui.records.reading import MOST_BYTES, read_game
+from hex_tui.records.limits import MOST_BYTES
+from hex_tui.records.reading import read_game
 from hex_tui.records.sgf_collection import replace_game
-from hex_tui.storage.index import GameIndex, parse_query
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.search_text import parse_query
 
 FILES = {
     "a.sgf": "(;GM[11];B[a1])",

@@ -14,10 +14,10 @@ from hex_tui.engine import Colour
 from hex_tui.records.errors import Inexpressible, RecordError
 from hex_tui.records.hexwiki import write_diagram
 from hex_tui.records.hexworld import write_link
-from hex_tui.records.lines import stone_numbers
 from hex_tui.records.move_text import write_move_list
 from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.sgf_writer import write_sgf, write_sgf_for_others
+from hex_tui.records.single_line import stone_numbers
 from hex_tui.records.summary import write_json
 from hex_tui.records.svg import write_svg
 from tests.records.test_writing import records

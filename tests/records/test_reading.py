@@ -5,7 +5,8 @@ import pytest
 
 from hex_tui.cli import main
 from hex_tui.records.errors import RecordError
-from hex_tui.records.reading import MOST_BYTES, read_game, read_games
+from hex_tui.records.limits import MOST_BYTES
+from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.summary import write_json
 

@@ -16,7 +16,8 @@ from hex_tui.records.reading import read_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.storage.exports import export
 from hex_tui.storage.files import Conflict, StorageError, append_file, write_file
-from hex_tui.storage.index import GameIndex, Query
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.query import Query
 from tests.helpers import cells
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and links")

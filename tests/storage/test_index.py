@@ -16,11 +16,15 @@ from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.swap_forms import with_swap_form
 from hex_tui.records.tree import Record
-from hex_tui.storage import claims
+from hex_tui.storage import locks
 from hex_tui.storage.files import StorageError
-from hex_tui.storage.index import GameIndex, Order, Query, Sort, Tally, parse_query, refreshing
+from hex_tui.storage.index import refreshing
 from hex_tui.storage.index.database import FILE_NAME
 from hex_tui.storage.index.entries import entry_of
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.query import Order, Query, Sort
+from hex_tui.storage.index.rows import Tally
+from hex_tui.storage.index.search_text import parse_query
 from tests.helpers import HEX_TUI, eventually, random_game
 from tests.records.test_writing import records
 
@@ -255,10 +259,10 @@ def test_a_row_outlives_a_change_to_its_file(index):
 def test_a_game_in_play_is_not_deleted(index):
     index.add([read_game("c2")])
     [row] = index.page()
-    assert row.has_own_file and claims.claim(row.path)
+    assert row.has_own_file and locks.acquire(row.path)
     with pytest.raises(StorageError, match="is open"):
         index.delete(row)
-    claims.release(row.path)
+    locks.release(row.path)
     index.delete(row)
     assert not row.path.exists() and index.count() == 0
 

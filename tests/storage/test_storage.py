@@ -17,7 +17,7 @@ from hex_tui.services import LocalServices
 from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.exports import export
 from hex_tui.storage.files import StorageError, write_file
-from hex_tui.storage.index import GameIndex
+from hex_tui.storage.index.game_index import GameIndex
 from hex_tui.storage.library import Library
 from hex_tui.storage.preferences import JsonFile, Progress
 from hex_tui.storage.writer import Writer
@@ -115,8 +115,8 @@ def test_a_game_open_elsewhere_goes_on_in_a_copy(home):
     path = Sitting(home, "a1").end(age=1)
     before = path.read_bytes()
     hold = (
-        "import sys, pathlib; from hex_tui.storage.claims import claim;"
-        "print(claim(pathlib.Path(sys.argv[1])), flush=True); input()"
+        "import sys, pathlib; from hex_tui.storage.locks import acquire;"
+        "print(acquire(pathlib.Path(sys.argv[1])), flush=True); input()"
     )
     with subprocess.Popen(
         [sys.executable, "-c", hold, path], stdin=-1, stdout=-1, text=True

@@ -1,6 +1,7 @@
 import json
 
-from hex_tui.learn import Kind, puzzles
+from hex_tui.learn.catalogue import puzzles
+from hex_tui.learn.steps import Kind
 from hex_tui.solver import Solver
 from hex_tui.ui.local_app import LocalApp
 from tests.ui.harness import ESCAPE, game, running, typed

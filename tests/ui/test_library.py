@@ -1,8 +1,8 @@
 import pytest
 
 from hex_tui.records.reading import read_game, read_games
-from hex_tui.storage.index import GameIndex
 from hex_tui.storage.index.database import FILE_NAME
+from hex_tui.storage.index.game_index import GameIndex
 from hex_tui.storage.library import Library
 from hex_tui.ui.library.screen import LibraryScreen
 from tests.storage.test_index import CLUB, numbered_games

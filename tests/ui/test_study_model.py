@@ -6,7 +6,7 @@ from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.engine import Colour
 from hex_tui.play.match import Refused
 from hex_tui.records.reading import read_game
-from hex_tui.storage.index import GameIndex
+from hex_tui.storage.index.game_index import GameIndex
 from hex_tui.ui.study.analysis import Analyst
 from hex_tui.ui.study.editing import Editing
 from hex_tui.ui.study.explorer import Explorer

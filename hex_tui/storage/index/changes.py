@@ -11,7 +11,7 @@ from hex_tui.records.reading import as_text, is_sgf
 from hex_tui.records.sgf_collection import replace_game
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
-from hex_tui.storage import claims
+from hex_tui.storage import locks
 from hex_tui.storage.files import StorageError, delete_file, reason, write_file
 from hex_tui.storage.game_file import new_path
 from hex_tui.storage.index import tables
@@ -76,7 +76,7 @@ def remove_drafts(database: Connection, folder: Path) -> None:
 def delete_only_game(database: Connection, origin: Origin, name: str) -> None:
     """Any text around the game is kept, in a file that the library does not read."""
     path, contents = origin.file.path, origin.file.contents
-    if not claims.claim(path):
+    if not locks.acquire(path):
         raise StorageError("that game is open")
     try:
         rest = replace_game(contents, 0, None) if is_sgf(as_text(contents)) else b""
@@ -84,7 +84,7 @@ def delete_only_game(database: Connection, origin: Origin, name: str) -> None:
             write_file(path.with_name(f"{path.name}.txt"), rest)
         delete_file(path, over=contents)
     finally:
-        claims.release(path)
+        locks.release(path)
     tables.forget_files(database, [name])
 
 

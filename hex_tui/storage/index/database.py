@@ -57,6 +57,7 @@ class Database:
                     return work(database)
             except sqlite3.DatabaseError as error:
                 problem = str(error)
+                # An error that Python raises itself, and not SQLite, has no code.
                 self._recover(getattr(error, "sqlite_errorcode", 0) & 0xFF)
         raise StorageError(f"cannot use the library's index: {problem}")
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hex_tui.play.options import level_of
 from hex_tui.records.summary import write_json
 from hex_tui.records.tree import HUMAN, Node, Record
-from hex_tui.storage.flags import STUDY, counts_as_a_game
-from hex_tui.storage.index.positions import steps
+from hex_tui.storage.index.zobrist import steps
+from hex_tui.storage.sgf_flags import STUDY, counts_as_a_game
 from hex_tui.text import printable
 
 _DATE = re.compile(r"(?<![0-9])([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?![0-9])")

@@ -4,9 +4,9 @@ from collections import Counter
 from sqlite3 import Connection
 
 from hex_tui.engine import Cell, GameState
-from hex_tui.storage.index.positions import NO_MOVE, Played, position_of
 from hex_tui.storage.index.rows import NextMove
 from hex_tui.storage.index.tables import EVERY_SHELF
+from hex_tui.storage.index.zobrist import NO_MOVE, Played, position_of
 
 # Grouped in the table's own order, which needs no sorting.
 _MOVES = f"""SELECT move, count(*), sum(won) FROM positions

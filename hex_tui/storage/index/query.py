@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hex_tui.engine import Colour, GameState
 from hex_tui.storage.index.entries import fold
-from hex_tui.storage.index.positions import position_of
 from hex_tui.storage.index.tables import EVERY_SHELF
+from hex_tui.storage.index.zobrist import position_of
 
 # Sorts after any digit or hyphen, so that "2026-11" takes in all its days.
 _END_OF_PERIOD = "~"

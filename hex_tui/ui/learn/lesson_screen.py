@@ -10,8 +10,9 @@ from textual.content import Content
 from textual.timer import Timer
 
 from hex_tui.engine import SWAP, GameState, Move
-from hex_tui.learn import Attempt, Feedback, Kind
+from hex_tui.learn.attempt import Attempt, Feedback
 from hex_tui.learn.courses import Course
+from hex_tui.learn.steps import Kind
 from hex_tui.storage.preferences import Progress
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 from hex_tui.ui.board.layout import Needs

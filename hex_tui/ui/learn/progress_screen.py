@@ -25,7 +25,7 @@ from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.common.screen import HexScreen
 
 if TYPE_CHECKING:
-    from hex_tui.storage.index import GameIndex
+    from hex_tui.storage.index.game_index import GameIndex
 
 _NO_GAMES = "Finish a game against the computer, and your results will show here."
 

@@ -12,7 +12,8 @@ from textual.message import Message
 from hex_tui.engine import HexError, new_game
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
-from hex_tui.storage.index import Order, Query, Row
+from hex_tui.storage.index.query import Order, Query
+from hex_tui.storage.index.rows import Row
 from hex_tui.storage.listings import Listing
 from hex_tui.text import sentence
 from hex_tui.ui.board.view import BoardPreview

@@ -6,7 +6,7 @@ from hex_tui.engine import Ending
 from hex_tui.play import words
 from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.tree import Record
-from hex_tui.storage.index import Row
+from hex_tui.storage.index.rows import Row
 from hex_tui.storage.index.search_text import quoted
 from hex_tui.text import clean_name
 from hex_tui.ui.common.panels import Panel, clickable

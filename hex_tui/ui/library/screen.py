@@ -18,8 +18,10 @@ from hex_tui.play import words
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import data_folder
-from hex_tui.storage.index import GameIndex, Order, Sort, parse_query
-from hex_tui.storage.index.positions import node_at
+from hex_tui.storage.index.game_index import GameIndex
+from hex_tui.storage.index.query import Order, Sort
+from hex_tui.storage.index.search_text import parse_query
+from hex_tui.storage.index.zobrist import node_at
 from hex_tui.storage.library import Library, SavedGame
 from hex_tui.storage.listings import OpenedGames
 from hex_tui.storage.origin import Origin, SgfFile

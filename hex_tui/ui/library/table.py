@@ -13,7 +13,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from hex_tui.storage.index import Order, Row, Sort
+from hex_tui.storage.index.query import Order, Sort
+from hex_tui.storage.index.rows import Row
 
 _FIXED_WIDTHS = {Sort.DATE: 10, Sort.SIZE: 6, Sort.MOVES: 6}
 # As the table narrows, these go in turn, so that the names stay readable.

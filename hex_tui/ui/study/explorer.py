@@ -8,7 +8,8 @@ from hex_tui.engine import GameState
 from hex_tui.records.tree import Action
 
 if TYPE_CHECKING:
-    from hex_tui.storage.index import GameIndex, NextMove
+    from hex_tui.storage.index.game_index import GameIndex
+    from hex_tui.storage.index.rows import NextMove
 
 
 class Explorer:

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from hex_tui.engine import Seat
 from hex_tui.play.options import DEFAULT_LEVEL, computer, default_name
 from hex_tui.records.tree import HUMAN, Record
-from hex_tui.storage.flags import COPY_OF, SHELVED, STUDY
+from hex_tui.storage.sgf_flags import COPY_OF, SHELVED, STUDY
 from hex_tui.ui.common.dialog import Form
 from hex_tui.ui.common.fields import Choice, row
 from hex_tui.ui.forms.new_game import KINDS_OF_PLAYER

@@ -7,7 +7,7 @@ from hex_tui.storage.files import Conflict
 from hex_tui.text import clean_name, sentence
 
 if TYPE_CHECKING:
-    from hex_tui.storage.index import GameIndex
+    from hex_tui.storage.index.game_index import GameIndex
     from hex_tui.storage.origin import Origin
     from hex_tui.storage.study_file import StudyFile
 

@@ -16,7 +16,7 @@ from hex_tui.ui.common.themes import text_style
 
 if TYPE_CHECKING:
     from hex_tui.solver import Findings
-    from hex_tui.storage.index import NextMove
+    from hex_tui.storage.index.rows import NextMove
 
 MISTAKE = "??"
 EXPLORER_LEGEND = "The board shows each move's share of the games."

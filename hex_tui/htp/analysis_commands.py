@@ -20,7 +20,7 @@ def _label(candidate: Candidate) -> str:
     return percent(candidate.chance)
 
 
-class Analyst:
+class AnalysisCommands:
     """Each reply is about the colour to move in `state`. `interrupted` cuts it short."""
 
     def __init__(self, analyser: Analyser, seconds: float, interrupted: Stop = never) -> None:
@@ -84,16 +84,16 @@ class Analyst:
             return f"{share:.4f}" if scale == 1 else str(round(scale * share))
 
         search, priors = self._analyser.search, move_priors(state)
-        options = search.move_infos(state, search.run(state, 0, never))
-        counts = {option.cell: option.visits for option in options}
+        infos = search.move_infos(state, search.run(state, 0, never))
+        counts = {info.cell: info.visits for info in infos}
         entries = []
         for order, each in enumerate(found.candidates):
             assert each.cell
             visits = max(1, counts.get(each.cell, 0))
-            doubt = 1.96 * math.sqrt(each.chance * (1 - each.chance) / visits)
+            margin = 1.96 * math.sqrt(each.chance * (1 - each.chance) / visits)
             entries.append(
                 f"info move {each.cell} visits {visits} winrate {scaled(each.chance)}"
-                f" prior {scaled(priors[each.cell])} lcb {scaled(max(0, each.chance - doubt))}"
+                f" prior {scaled(priors[each.cell])} lcb {scaled(max(0, each.chance - margin))}"
                 f" order {order} pv {' '.join(map(str, each.line))}"
             )
         return " ".join(entries)

@@ -38,8 +38,8 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     """The 95% confidence interval of a winning rate."""
     z, rate = 1.96, wins / games
     centre = (rate + z * z / (2 * games)) / (1 + z * z / games)
-    reach = z * math.sqrt(rate * (1 - rate) / games + z * z / (4 * games**2)) / (1 + z * z / games)
-    return max(0.0, centre - reach), min(1.0, centre + reach)
+    margin = z * math.sqrt(rate * (1 - rate) / games + z * z / (4 * games**2)) / (1 + z * z / games)
+    return max(0.0, centre - margin), min(1.0, centre + margin)
 
 
 def distinct_openings(state: GameState, ranked: Sequence[Cell], wanted: int) -> list[Cell]:

@@ -1,6 +1,6 @@
 """Which running copy may write which game.
 
-A claim is a lock on one byte of a shared file, so it ends with its process and leaves no litter.
+Each lock is on one byte of a shared file, so it ends with its process and leaves no litter.
 """
 
 import errno
@@ -36,8 +36,8 @@ def _set_lock(path: Path, locked: bool) -> None:
         )
 
 
-def claim(path: Path) -> bool:
-    """False if someone else holds it. Where nothing can be locked, the claim is granted."""
+def acquire(path: Path) -> bool:
+    """False if someone else holds it. Where nothing can be locked, it is granted."""
     if path in _held:
         return False
     try:

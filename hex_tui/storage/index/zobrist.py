@@ -1,7 +1,7 @@
-"""Numbers for positions, equal for those that are the same to the player who is to move.
+"""Zobrist keys for positions, equal for those that are the same to the player who is to move.
 
 A board is looked at so that the mover plays top to bottom, which makes the two forms of the swap
-alike. Of that view and its half turn, the one with the lower number counts.
+alike. Of that view and its half turn, the one with the lower key counts.
 """
 
 from collections.abc import Iterator
@@ -22,14 +22,14 @@ NO_MOVE, _SWAP_CODE, _PASS_CODE = -1, -2, -3
 _ROW = 32
 
 
-def _number(name: str) -> int:
+def _random_key(name: str) -> int:
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest()) & _ONE_KEY
 
 
-_JUST_SWAPPED = _number("swapped")
+_JUST_SWAPPED = _random_key("swapped")
 
 
-class View(NamedTuple):
+class Symmetry(NamedTuple):
     """One way to look at a board. `codes` numbers each cell by where it then appears."""
 
     codes: dict[Cell, int]
@@ -49,26 +49,26 @@ class Position(NamedTuple):
     """`twin` is the other view, if the position looks the same after a half turn."""
 
     key: int
-    view: View
-    twin: View | None
+    view: Symmetry
+    twin: Symmetry | None
 
 
-class _Numbering:
-    """Zobrist numbers for all views of a board, side by side in one integer."""
+class _Zobrist:
+    """Zobrist keys for all views of a board, side by side in one integer."""
 
     def __init__(self, rules: Rules) -> None:
         self._board = board = rules.board
         can_turn = not rules.weights
         can_mirror = can_turn and len(rules.colours) == 2
         self._empty = 0
-        self._views: list[View] = []
+        self._views: list[Symmetry] = []
         self._stones = [dict.fromkeys(board.cells, 0) for _ in rules.colours]
         for mover in rules.colours:
             mirrored = can_mirror and mover is Colour.BLUE
             shape = (board.rows, board.columns) if mirrored else (board.columns, board.rows)
             game = f"{rules.variant.name} {shape} {rules.seed} {0 if mirrored else mover.value}"
             for turned in (False, can_turn):
-                self._add_view(game, View(self._codes(mirrored, turned), mirrored))
+                self._add_view(game, Symmetry(self._codes(mirrored, turned), mirrored))
 
     def _codes(self, mirrored: bool, turned: bool) -> dict[Cell, int]:
         board, codes = self._board, {}
@@ -79,14 +79,14 @@ class _Numbering:
             codes[cell] = column * _ROW + row if mirrored else row * _ROW + column
         return codes
 
-    def _add_view(self, game: str, view: View) -> None:
+    def _add_view(self, game: str, view: Symmetry) -> None:
         shift = _BITS * len(self._views)
         self._views.append(view)
-        self._empty |= _number(game) << shift
+        self._empty |= _random_key(game) << shift
         for colour, numbers in enumerate(self._stones):
             seen_as = 1 - colour if view.is_mirrored else colour
             for cell, code in view.codes.items():
-                numbers[cell] |= _number(f"{seen_as} {code}") << shift
+                numbers[cell] |= _random_key(f"{seen_as} {code}") << shift
 
     def of(self, state: GameState) -> int:
         total = self._empty
@@ -106,12 +106,12 @@ class _Numbering:
         if isinstance(state.last_move, Swap):
             key ^= _JUST_SWAPPED
         if state.marks:
-            key ^= _number(" ".join(f"{cell}{colour.letter}" for cell, colour in state.marks))
+            key ^= _random_key(" ".join(f"{cell}{colour.letter}" for cell, colour in state.marks))
         view = self._views[2 * mover + (turned < upright)]
         return Position(key, view, self._views[2 * mover + 1] if turned == upright else None)
 
 
-_numbering = lru_cache(maxsize=64)(_Numbering)
+_zobrist = lru_cache(maxsize=64)(_Zobrist)
 
 
 def _mover(state: GameState) -> Colour:
@@ -123,8 +123,8 @@ def _mover(state: GameState) -> Colour:
 
 
 def position_of(state: GameState) -> Position:
-    numbering = _numbering(state.rules)
-    return numbering.position(numbering.of(state), state, _mover(state))
+    zobrist = _zobrist(state.rules)
+    return zobrist.position(zobrist.of(state), state, _mover(state))
 
 
 def node_at(line: list[Node], state: GameState) -> Node | None:
@@ -137,24 +137,24 @@ def steps(line: list[Node]) -> Iterator[tuple[int, int, bool]]:
     """Each position's key, the code of the move played there, and whether its player won."""
     state, end = line[0].state, line[-1].state
     winner = None if end.winner is None else end.seat_of(end.winner)
-    numbering = _numbering(state.rules)
-    total = numbering.of(state)
+    zobrist = _zobrist(state.rules)
+    total = zobrist.of(state)
     for node in line[1:]:
         action, colour = node.action, node.colour
         if node.setup and node.setup.changes:
-            yield numbering.position(total, state, _mover(state)).key, NO_MOVE, False
+            yield zobrist.position(total, state, _mover(state)).key, NO_MOVE, False
             state = Setup(node.setup.changes).apply(state)
-            total = numbering.of(state)
+            total = zobrist.of(state)
         if isinstance(action, Concede):
             if node.state.outcome:
                 break
         elif action is not None and colour is not None:
-            key, view, _ = numbering.position(total, state, colour)
+            key, view, _ = zobrist.position(total, state, colour)
             yield key, view.code(action), state.seating[colour] is winner
             if isinstance(action, Cell) and not state.rules.weights:
-                total = numbering.with_stone(total, colour, action)
+                total = zobrist.with_stone(total, colour, action)
             else:
-                numbering = _numbering(node.state.rules)
-                total = numbering.of(node.state)
+                zobrist = _zobrist(node.state.rules)
+                total = zobrist.of(node.state)
         state = node.state
-    yield numbering.position(total, state, _mover(state)).key, NO_MOVE, False
+    yield zobrist.position(total, state, _mover(state)).key, NO_MOVE, False
