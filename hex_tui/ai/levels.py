@@ -1,4 +1,4 @@
-"""What each level may do. docs/benchmarks.md has the measured ladder."""
+"""What each level may do. docs/dev/benchmarks.md has the measured ladder."""
 
 import math
 from dataclasses import dataclass

@@ -6,7 +6,7 @@
 >>> state.winner
 <Colour.RED: 0>
 
-The names exported here are the public API; docs/engine.md describes them.
+The names exported here are the public API; docs/dev/python-api.md describes them.
 """
 
 from hex_tui.engine.board import MAX_SIZE, MIN_SIZE, Board, Cell

@@ -1,4 +1,4 @@
-"""An exact solver for standard Hex, on the standard library alone. See docs/solver.md.
+"""An exact solver for standard Hex, on the standard library alone. See docs/dev/solver.md.
 
 >>> from hex_tui.engine import new_game
 >>> [str(cell) for cell in Solver().solve(new_game(size=2)).winning_moves]

@@ -36,7 +36,7 @@ def test_the_example_in_the_package_runs():
 
 
 def test_the_example_in_the_docs_runs():
-    results = doctest.testfile("../../docs/engine.md")
+    results = doctest.testfile("../../docs/dev/python-api.md")
     assert results.attempted and not results.failed
 
 
