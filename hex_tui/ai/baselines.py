@@ -3,8 +3,8 @@
 import random
 
 from hex_tui.engine import Cell, GameState
-from hex_tui.engine.links import intrusions
 from hex_tui.engine.paths import gaps_on_best_paths
+from hex_tui.tactics.patterns import intrusions
 
 
 def random_move(state: GameState, rng: random.Random) -> Cell:

@@ -18,6 +18,7 @@ COMMANDS = {
     "learn": "take the lessons",
     "puzzles": "solve puzzles",
     "analyse": "find where a game was won and lost",
+    "explain": "say what is connected, forced and dead in a position",
     "solve": "prove who wins a position",
     "serve": "host a club over SSH",
     "club": "look after the club's members, and back it up",

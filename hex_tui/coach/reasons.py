@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from hex_tui.ai.reports import Choice, TurningPoint, is_opening
 from hex_tui.engine import SWAP, Cell, GameState
-from hex_tui.engine.links import intrusions
-from hex_tui.solver.linking import is_linked, linked_gaps
+from hex_tui.tactics.chains import is_linked, linked_gaps
+from hex_tui.tactics.patterns import intrusions
 
 
 class Cause(Enum):

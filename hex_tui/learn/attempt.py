@@ -7,7 +7,7 @@ from hex_tui.engine import SWAP, Cell, Colour, GameState, IllegalMove, Move
 from hex_tui.engine.editing import place_as
 from hex_tui.learn.steps import Kind, Step
 from hex_tui.solver import Proof, Solver, Stop, never
-from hex_tui.solver.linking import is_linked
+from hex_tui.tactics.chains import is_linked
 
 # Positions that the defence may examine for a reply. A count, not a time, so that the same
 # moves get the same replies on every machine.

@@ -17,7 +17,7 @@ from hex_tui.learn.attempt import Attempt
 from hex_tui.learn.steps import Kind, Step
 from hex_tui.learn.themes import themes_of
 from hex_tui.solver import Solver
-from hex_tui.solver.linking import is_linked
+from hex_tui.tactics.chains import is_linked
 
 COUNTS = {4: 15, 5: 30, 6: 35, 7: 40}
 # The fewest and most stones. With fewer, the judge could keep the learner waiting.

@@ -18,12 +18,12 @@ from hex_tui.ai.network import default_network, move_priors, position_of
 from hex_tui.ai.searchers import Searchers, mover_of
 from hex_tui.engine import Cell, GameState, new_game
 from hex_tui.engine.editing import with_turn
-from hex_tui.engine.links import intrusions
 from hex_tui.engine.paths import gaps_on_best_paths
 from hex_tui.learn.attempt import JUDGE_NODES
 from hex_tui.learn.generate import LEVELS, Candidate, Entry, graded, main_line
 from hex_tui.solver import Findings, Solver
-from hex_tui.solver.linking import is_linked
+from hex_tui.tactics.chains import is_linked
+from hex_tui.tactics.patterns import intrusions
 
 COUNTS = {9: 60, 11: 60}
 # Between even levels one side soon leads by so much that many moves win. With the leader at the

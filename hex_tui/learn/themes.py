@@ -6,8 +6,8 @@ from itertools import combinations
 
 from hex_tui.engine import Cell, Colour, GameState
 from hex_tui.engine.editing import place_as
-from hex_tui.engine.links import intrusions, links
-from hex_tui.solver.linking import linked_gaps
+from hex_tui.tactics.chains import linked_gaps
+from hex_tui.tactics.patterns import intrusions, patterns
 
 
 class Theme(Enum):
@@ -33,7 +33,7 @@ def themes_of(state: GameState, line: Sequence[Cell]) -> list[Theme]:
     mover, key = state.to_move, line[0]
     assert mover is not None
     after = state.play(key)
-    made = [link for link in links(after) if key in (link.stone, link.other)]
+    made = [link for link in patterns(after) if key in (link.stone, link.other)]
     touches = any(state.stone_at(near) is mover for near in key.around())
     bridges = any(link.other for link in made)
     rescues = [link.gaps[0] for link in intrusions(state) if len(link.gaps) == 1]

@@ -21,7 +21,8 @@ undo, redo     take a move back, or play it again
 board          print the board
 stones [red]   list each colour's stones, or one colour's
 neighbours f6  say what is on a cell and around it
-hint           suggest a move
+hint           suggest a move, and say why
+explain [f6]   say what is connected, or how one group connects
 link           print the game as a HexWorld link
 moves          list the moves so far
 status         say whose turn it is, the clocks and the score
@@ -61,6 +62,8 @@ class Commands:
         try:
             if name in ("neighbours", "neighbors"):
                 self._neighbours(argument)
+            elif name == "explain":
+                self._explain(argument)
             elif name == "stones" and argument:
                 self._stones(argument)
             elif argument:
@@ -128,6 +131,12 @@ class Commands:
         self.handle.check_hint()
         analysis = await self._pool().analyse(self.handle.view.state, HINT_SECONDS)
         self.say(words.hint(analysis.advice, analysis.verdict))
+
+    def _explain(self, name: str) -> None:
+        from hex_tui.tactics.explanation import explain
+
+        found = explain(self.handle.view.state, Cell.parse(name) if name else None)
+        self.say("\n".join(found.sentences))
 
     def _link(self) -> None:
         from hex_tui.records.hexworld import write_link

@@ -6,6 +6,6 @@
 """
 
 from hex_tui.solver.solver import Findings, Priors, Proof, Solution, Solver
-from hex_tui.solver.stopping import Stop, never, within
+from hex_tui.tactics.stopping import Stop, never, within
 
 __all__ = ["Findings", "Priors", "Proof", "Solution", "Solver", "Stop", "never", "within"]

@@ -11,7 +11,7 @@ from hex_tui.engine import Board
 from hex_tui.engine.paths import flood
 from hex_tui.solver.proofs import Win
 from hex_tui.solver.search import Node, Position, Search, after
-from hex_tui.solver.stopping import Stop, Stopped
+from hex_tui.tactics.stopping import Stop, Stopped
 
 DEFENCES_TRIED = 6
 

@@ -8,8 +8,8 @@ import random
 from typing import NamedTuple
 
 from hex_tui.engine import Board
-from hex_tui.solver.masks import bits_of
-from hex_tui.solver.stopping import Stop, check
+from hex_tui.tactics.masks import bits_of
+from hex_tui.tactics.stopping import Stop, check
 
 TOTAL_BITS = 24_000
 MIN_COPIES = 64

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hex_tui.engine import Board
-from hex_tui.solver.masks import bits_of
+from hex_tui.tactics.masks import bits_of
 
 # Up to this many patterns are quicker to read one by one than through the index.
 SCAN_LIMIT = 150

@@ -10,12 +10,12 @@ from math import inf
 
 from hex_tui.engine import Board, Colour
 from hex_tui.engine.paths import flood, joins, shortest_chain
-from hex_tui.solver.connections import side_to_side
-from hex_tui.solver.inferior import Fill, InferiorCells, justify
-from hex_tui.solver.masks import bits_of, half_turn
 from hex_tui.solver.ordering import RandomFills
 from hex_tui.solver.proofs import ProofBook, Win
-from hex_tui.solver.stopping import Stop, check
+from hex_tui.tactics.hsearch import side_to_side
+from hex_tui.tactics.inferior import Fill, InferiorCells, justify
+from hex_tui.tactics.masks import bits_of, half_turn
+from hex_tui.tactics.stopping import Stop, check
 
 # Red's stones, Blue's stones and the colour to move.
 Position = tuple[int, int, int]

@@ -9,7 +9,7 @@ from hex_tui.engine import Board, Cell, Colour, GameOver, GameState, InvalidRule
 from hex_tui.engine.variants import VARIANTS
 from hex_tui.solver.finishing import quickest_win, stubborn_moves
 from hex_tui.solver.search import Position, Search, after
-from hex_tui.solver.stopping import Stop, Stopped, never
+from hex_tui.tactics.stopping import Stop, Stopped, never
 
 Priors = Callable[[GameState], Mapping[Cell, float]]
 

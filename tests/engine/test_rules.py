@@ -25,8 +25,8 @@ from hex_tui.engine import (
     new_game,
 )
 from hex_tui.engine.editing import position
-from hex_tui.engine.links import intrusions, links
 from hex_tui.engine.paths import gaps_on_best_paths, joins
+from hex_tui.tactics.patterns import intrusions, patterns
 from tests.helpers import cells, played, random_game
 
 
@@ -159,7 +159,7 @@ def test_best_paths_count_the_missing_stones():
 
 def test_bridges_and_edge_links_are_found():
     state = position(9, cells("c4 d5 g2 f7"))
-    found = {(str(link.stone), str(link.other), len(link.gaps)) for link in links(state)}
+    found = {(str(link.stone), str(link.other), len(link.gaps)) for link in patterns(state)}
     assert found == {("c4", "d5", 2), ("g2", "None", 2), ("f7", "None", 8)}
 
 

@@ -13,7 +13,7 @@ from hex_tui.learn.harvest import examine, games
 from hex_tui.learn.steps import Kind, Step
 from hex_tui.learn.themes import Theme, themes_of
 from hex_tui.solver import Solver
-from hex_tui.solver.linking import is_linked
+from hex_tui.tactics.chains import is_linked
 
 SMALL, LARGE = puzzles()[:120], puzzles()[120:]
 SAMPLE, LARGE_SAMPLE = random.Random(6).sample(SMALL, 16), random.Random(6).sample(LARGE, 5)

@@ -4,13 +4,13 @@ import random
 
 from hex_tui.engine import Cell, Colour, editing
 from hex_tui.engine.board import rhombus
-from hex_tui.solver import never
-from hex_tui.solver.connections import side_to_side
-from hex_tui.solver.inferior import InferiorCells
-from hex_tui.solver.linking import is_linked, linked_gaps
-from hex_tui.solver.masks import half_turn
 from hex_tui.solver.proofs import SCAN_LIMIT, ProofBook, Win
 from hex_tui.solver.search import Search
+from hex_tui.tactics.chains import is_linked, linked_gaps
+from hex_tui.tactics.hsearch import side_to_side
+from hex_tui.tactics.inferior import InferiorCells
+from hex_tui.tactics.masks import half_turn
+from hex_tui.tactics.stopping import never
 from tests.helpers import cells
 from tests.solver.exhaustive import mover_wins, random_position
 

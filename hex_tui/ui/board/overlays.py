@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from hex_tui.ai.reports import Candidate, Choice, TurningPoint, is_opening, percent
 from hex_tui.engine import Cell, GameState
-from hex_tui.engine.links import intrusions, links
 from hex_tui.records.tree import Action, Node, Special
+from hex_tui.tactics.patterns import intrusions, patterns
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _FAIR = 0.15
 def link_notes(state: GameState) -> dict[Cell, Note]:
     notes: dict[Cell, Note] = {}
     # Wide edge templates first and faintly, so that bridges stand out over them.
-    for link in sorted(links(state), key=lambda link: -len(link.gaps)):
+    for link in sorted(patterns(state), key=lambda link: -len(link.gaps)):
         letter = link.colour.letter.lower() if len(link.gaps) == 2 else ":"
         for gap in (gap for gap in link.gaps if gap not in state.rules.weights):
             shared = (

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from hex_tui.engine import Colour, GameState
-from hex_tui.engine.links import links
 from hex_tui.engine.paths import flood
+from hex_tui.tactics.patterns import patterns
 
 
 def linked_gaps(state: GameState, colour: Colour) -> int | None:
@@ -23,11 +23,10 @@ def linked_gaps(state: GameState, colour: Colour) -> int | None:
         return next((end for end in (start, goal) if end & cells), flood(board, cells, stones))
 
     ways: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for link in links(state):
+    for link in patterns(state):
         if link.colour is colour:
             gaps, near = board.mask(link.gaps), point(board.bits[link.stone])
-            # An edge link lists the gaps on its side last.
-            far = point(board.bits[link.other or link.gaps[-1]])
+            far = point(board.bits[link.other]) if link.other else (start, goal)[link.side]
             ways[near].append((far, gaps))
             ways[far].append((near, gaps))
 

@@ -1,4 +1,4 @@
-"""H-search: virtual connections between a colour's two sides.
+"""H-search: virtual connections from a side or a group to every other point.
 
 A connection is its carrier, the empty cells that it needs. A full connection holds even if the
 rival moves first; a semi-connection holds once its key is played. Two rules build them:
@@ -7,17 +7,18 @@ rival moves first; a semi-connection holds once its key is played. Two rules bui
          point is a group of stones, and semi, with the point as its key, if it is empty.
     OR   semi-connections with no cell common to all make a full one.
 
-Connections are grown outwards from each side by single steps and bridges, and then joined. That
-finds edge templates and ladders at a small part of the cost of connecting all pairs of points.
+Connections are grown outwards from one source by single steps and bridges. That finds most edge
+templates and ladders at a small part of the cost of connecting all pairs of points.
 """
 
-from heapq import heappop, heappush
+from collections.abc import Iterable
+from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from hex_tui.engine import Board
 from hex_tui.engine.paths import flood
-from hex_tui.solver.masks import bits_of
-from hex_tui.solver.stopping import Stop, check
+from hex_tui.tactics.masks import bits_of, groups_of
+from hex_tui.tactics.stopping import Stop, check
 
 # Carriers kept for each point. They arrive smallest first, and the rest seldom matter.
 MAX_FULL = 6
@@ -32,29 +33,26 @@ class Connection(NamedTuple):
     key: int
 
 
-class _Graph:
-    """The points (empty cells, then groups that touch no side) and their short connections."""
+class Graph:
+    """The points (empty cells, then groups) and their short connections."""
 
-    def __init__(self, board: Board, colour: int, own: int, empty: int, stop: Stop) -> None:
+    def __init__(self, board: Board, groups: list[int], empty: int, stop: Stop) -> None:
+        # Each point's own cell, which is 0 for a group.
         self.cells = bits_of(empty)
-        self.index = {cell: point for point, cell in enumerate(self.cells)}
         self.around = [board.grow(cell) & empty ^ cell for cell in self.cells]
-        self.shores = []
-        for side in board.sides[colour]:
-            joined = flood(board, side, own)
-            self.shores.append((side | board.grow(joined)) & empty)
-            own &= ~joined
-        while own:
-            group = flood(board, own & -own, own)
-            own ^= group
-            self.cells.append(0)
-            self.around.append(board.grow(group) & empty)
+        self.around += [board.grow(group) & empty for group in groups]
+        self.index = {cells: point for point, cells in enumerate(self.cells + groups)}
+        self.cells += [0] * len(groups)
         # For each point: (other point, carrier, carrier with the other point's own cell).
         self.links: list[list[tuple[int, int, int]]] = [[] for _ in self.cells]
         for point, around in enumerate(self.around):
             if not point & 15:
                 check(stop)
             self._link(point, around)
+
+    def touching(self, cells: int) -> list[tuple[int, int]]:
+        """Seeds for a `Reach` whose source touches these empty cells."""
+        return [(self.index[cell], 0) for cell in bits_of(cells)]
 
     def _link(self, point: int, around: int) -> None:
         cells, links = self.cells, self.links
@@ -72,21 +70,25 @@ class _Graph:
                         links[other].append((point, carrier, carrier | cell))
 
 
-class _Reach:
-    """The connections from one side to every point. Semi-connections map carrier to key."""
+class Reach:
+    """The connections from one source to every point. Semi-connections map carrier to key.
 
-    def __init__(self, graph: _Graph, shore: int, stop: Stop) -> None:
+    `seeds` are the full connections to start from, each a point and a carrier.
+    """
+
+    def __init__(self, graph: Graph, seeds: Iterable[tuple[int, int]]) -> None:
         self.full: list[list[int]] = [[] for _ in graph.cells]
         self.semi: list[dict[int, int]] = [{} for _ in graph.cells]
         self._graph = graph
         self._common = [-1] * len(graph.cells)
-        self._queue = [(0, graph.index[cell], 0) for cell in bits_of(shore)]
-        self._grow(stop)
+        self._queue = [(carrier.bit_count(), point, carrier) for point, carrier in seeds]
+        heapify(self._queue)
 
-    def _grow(self, stop: Stop) -> None:
+    def grow(self, stop: Stop, largest: int = 10_000) -> "Reach":
+        """Up to full carriers of this size. If it raises `Stopped`, what it has found stands."""
         queue, full, cells, links = self._queue, self.full, self._graph.cells, self._graph.links
         turns = 0
-        while queue:
+        while queue and queue[0][0] <= largest:
             _, point, carrier = heappop(queue)
             known = full[point]
             if len(known) >= MAX_FULL:
@@ -106,6 +108,13 @@ class _Reach:
                     if not carrier & needed:
                         joined = carrier | link
                         heappush(queue, (joined.bit_count(), target, joined))
+        return self
+
+    def to(self, point: int) -> list[Connection]:
+        """The full connections and then the semi-connections, each smallest first."""
+        semi = self.semi[point]
+        found = [Connection(carrier, 0) for carrier in sorted(self.full[point], key=int.bit_count)]
+        return found + [Connection(each, semi[each]) for each in sorted(semi, key=int.bit_count)]
 
     def _spread_semi(self, point: int, carrier: int, key: int) -> None:
         """Offer a semi-connection, which reaches `point`, to each point linked to that."""
@@ -155,10 +164,8 @@ class _Reach:
                     return
 
 
-def side_to_side(board: Board, colour: int, own: int, empty: int, stop: Stop) -> list[Connection]:
-    """Connections between the sides of a colour that has not joined them yet, smallest first."""
-    graph = _Graph(board, colour, own, empty, stop)
-    first, last = (_Reach(graph, shore, stop) for shore in graph.shores)
+def join(graph: Graph, first: Reach, last: Reach, stop: Stop) -> list[Connection]:
+    """The connections between two sources, by the AND rule at every point, smallest first."""
     found: dict[int, int] = {}
     for point, cell in enumerate(graph.cells):
         if not point & 15:
@@ -176,3 +183,17 @@ def side_to_side(board: Board, colour: int, own: int, empty: int, stop: Stop) ->
                         if not one & other:
                             found.setdefault(one | other, key)
     return [Connection(carrier, found[carrier]) for carrier in sorted(found, key=int.bit_count)]
+
+
+def side_to_side(board: Board, colour: int, own: int, empty: int, stop: Stop) -> list[Connection]:
+    """Connections between the sides of a colour that has not joined them yet, smallest first.
+
+    This is the solver's inner loop, so stones that touch a side count as part of it.
+    """
+    joined = [flood(board, side, own) for side in board.sides[colour]]
+    graph = Graph(board, groups_of(board, own & ~joined[0] & ~joined[1]), empty, stop)
+    first, last = (
+        Reach(graph, graph.touching((side | board.grow(stones)) & empty)).grow(stop)
+        for side, stones in zip(board.sides[colour], joined)
+    )
+    return join(graph, first, last, stop)

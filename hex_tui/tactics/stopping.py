@@ -7,7 +7,7 @@ Stop = Callable[[], bool]
 
 
 class Stopped(Exception):
-    """Unwinds the search when `stop()` turns true. It never leaves this package."""
+    """Unwinds the search when `stop()` turns true."""
 
 
 def check(stop: Stop) -> None:

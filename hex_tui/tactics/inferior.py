@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from hex_tui.engine import Board
 from hex_tui.engine.board import DIRECTIONS
-from hex_tui.solver.masks import bits_of
+from hex_tui.engine.paths import flood
+from hex_tui.tactics.masks import bits_of
 
 # For each direction, the cells whose neighbour that way is of one colour.
 Ring = tuple[int, int, int, int, int, int]
@@ -57,6 +58,33 @@ class InferiorCells:
                 return stones, fills
             for colour, cells, _ in fills[known:]:
                 stones[colour] |= cells
+
+    def dead(self, red: int, blue: int) -> int:
+        """The dead cells of the position as it stands, with no captured cell filled in."""
+        board, stones, dead = self._board, [red, blue], 0
+        empty = board.everything & ~(red | blue)
+        for colour, (first, last) in enumerate(board.sides):
+            # A cell that lies on no path of one colour lies on no needed path of the other.
+            open_cells = empty | stones[colour]
+            dead |= empty & ~(flood(board, first, open_cells) & flood(board, last, open_cells))
+        while True:
+            before = stones[:]
+            for colour in (0, 1):
+                rings = (
+                    self._ring(colour, stones[colour]),
+                    self._ring(1 - colour, stones[1 - colour]),
+                )
+                # A dead cell may be given to either colour, and so helps to show others dead.
+                stones[colour] |= _dead(*rings) & empty & ~stones[1 - colour]
+            if stones == before:
+                return dead | (stones[0] | stones[1]) & empty
+
+    def captured(self, colour: int, own: int, rival: int) -> int:
+        """The cells that `colour` has captured. Each pair may help to capture more."""
+        empty, theirs = self._board.everything & ~(own | rival), self._ring(1 - colour, rival)
+        while pairs := sum(self._captured(self._ring(colour, own), theirs, empty & ~own)):
+            own |= pairs
+        return own & empty
 
     def killers(self, colour: int, own: int, rival: int) -> dict[int, int]:
         """Each empty cell that one stone of `colour` would kill, with the place for that stone."""

@@ -1,0 +1,57 @@
+"""A position explained within a time that nobody notices."""
+
+from dataclasses import dataclass
+
+from hex_tui.engine import Board, Cell, Colour, GameState, HexError, OffBoard
+from hex_tui.tactics import words
+from hex_tui.tactics.ladders import Ladder
+from hex_tui.tactics.position import COLOURS, Link, Tactics
+from hex_tui.tactics.stopping import Stop, within
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Of one group if a stone was named, and else of the whole position."""
+
+    links: tuple[Link, ...]
+    ladders: tuple[Ladder, ...]
+    # Where the rival could break one of the group's links to a side.
+    weak_points: tuple[Cell, ...]
+    must_play: tuple[Cell, ...]
+    dead: tuple[Cell, ...]
+    winner: Colour | None
+    sentences: tuple[str, ...]
+
+
+def seconds_for(board: Board) -> float:
+    """Short of 0.2 s on 13x13 and 1 s on 19x19, since the answer is put together after it."""
+    return min(0.8, max(0.16, 0.16 * (len(board.cells) / 169) ** 2))
+
+
+def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = None) -> Explanation:
+    """Raises a `HexError` for another variant, or a cell that holds no stone."""
+    board = state.board
+    tactics = Tactics(state, stop or within(seconds_for(board)))
+    weak: list[Cell] = []
+    if stone is None:
+        winner, links = tactics.winner, tactics.links()
+        ladders = [ladder for colour in COLOURS for ladder in tactics.ladders(colour)]
+        said = list(words.about_position(tactics, links)) or ["Nothing is connected or forced yet."]
+    elif stone not in board:
+        raise OffBoard(f"{stone} is not on this board ({board.label})")
+    elif (colour := state.stone_at(stone)) is None:
+        raise HexError(f"there is no stone on {stone}")
+    else:
+        links, group = tactics.links(stone), tactics.of(colour).group_at(board.bits[stone])
+        ladders = [each for each in tactics.ladders(colour) if board.bits[each.head] & group]
+        said, winner = (
+            [*words.outlook(tactics), *words.about_group(tactics, stone, links)],
+            tactics.winner,
+        )
+        for link in links:
+            if link.key and not isinstance(link.target, Cell):
+                weak += words.weak_points(tactics, link)
+    must_play, dead = (tuple(board.cells_in(cells)) for cells in (tactics.must_play, tactics.dead))
+    return Explanation(
+        tuple(links), tuple(ladders), tuple(weak), must_play, dead, winner, tuple(said)
+    )
