@@ -7,8 +7,10 @@ import time
 from pathlib import Path
 
 from hex_tui.cli.arguments import Parser
-from hex_tui.club.database import FILE_NAME, Database
-from hex_tui.club.members import Members, fingerprint_of
+from hex_tui.club.keys import fingerprint_of
+from hex_tui.club.members import Roster
+from hex_tui.club.store.database import FILE_NAME
+from hex_tui.club.store.store import Store
 from hex_tui.engine import HexError
 from hex_tui.storage.files import data_folder, reason
 from hex_tui.text import columns
@@ -41,12 +43,12 @@ class _Subcommand(Parser):
         super().__init__(prog.removeprefix("hex-tui "), words)
 
 
-def _list(members: Members) -> None:
+def _list(members: Roster) -> None:
     rows = [("Name", "Rating", "Games", "Keys", "Joined", "")]
     for member in members.everyone():
         joined = time.strftime("%Y-%m-%d", time.localtime(member.joined))
         role = "banned" if member.is_banned else "organiser" if member.is_organiser else ""
-        keys = len(members.keys_of(member))
+        keys = len(member.keys)
         rows.append((member.name, str(member.rating), str(member.games), str(keys), joined, role))
     print(*columns(rows), sep="\n")
 
@@ -59,23 +61,24 @@ def _public_key(source: str) -> str:
         raise HexError(f"cannot read {source}: {reason(error)}") from None
 
 
-def _change(members: Members, flags: argparse.Namespace) -> str:
+def _change(members: Roster, flags: argparse.Namespace) -> str:
     member = members.named(flags.name)
     match flags.command:
         case "rename":
+            before = member.name
             members.rename(member, flags.new)
-            return f"{member.name} is now {members.get(member.id).name}."
+            return f"{before} is now {member.name}."
         case "ban":
-            members.set_banned(member, True)
+            members.change(member, is_banned=True)
             return f"{member.name} is banned."
         case "unban":
-            members.set_banned(member, False)
+            members.change(member, is_banned=False)
             return f"{member.name} is not banned."
         case "key":
             members.replace_keys(member, key := _public_key(flags.file))
             return f"{member.name}'s only key is now {key}."
         case _:
-            members.set_organiser(member, not flags.remove)
+            members.change(member, is_organiser=not flags.remove)
             return f"{member.name} is {'not ' if flags.remove else ''}an organiser."
 
 
@@ -83,12 +86,13 @@ def run(arguments: list[str]) -> int:
     flags, folder = _parser().parse_args(arguments), data_folder() / "server"
     if not (folder / FILE_NAME).exists():
         raise HexError(f"there is no club in {folder}; run hex-tui serve, or set HEX_TUI_HOME")
-    with contextlib.closing(Database(folder)) as database:
+    with contextlib.closing(Store(folder)) as store:
+        members = Roster(store.members.load(), store.members.save)
         if flags.command == "backup":
-            database.backup(Path(flags.file))
+            store.database.backup(Path(flags.file))
             print(f"Wrote {flags.file}.")
         elif flags.command == "list":
-            _list(Members(database))
+            _list(members)
         else:
-            print(_change(Members(database), flags))
+            print(_change(members, flags))
     return 0

@@ -1,1 +1,5 @@
-"""The club's rules and its database. No Textual and no SSH. `club.Club` ties them together."""
+"""The club, with no Textual and no SSH.
+
+The rules are plain objects that know no database. `store` has all the SQL, and `club.Club` joins
+the two.
+"""

@@ -11,9 +11,9 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from hex_tui.ai.pool import Pool
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
 from hex_tui.club.limits import Limits, Rations, duration
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.play.bot import PlayerFailed
 
 Progress = Callable[[Any], None] | None

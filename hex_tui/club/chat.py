@@ -3,15 +3,13 @@
 import re
 import time
 import unicodedata
-from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from hex_tui.club.database import Database
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, account_of
 from hex_tui.club.limits import Limits, Rations
 from hex_tui.club.names import marked
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.club.signal import Signal
 from hex_tui.text import printable
 
@@ -51,22 +49,21 @@ def _tidy(text: str) -> str:
     return re.sub(" +", " ", kept).strip()
 
 
+class ChatHistory(Protocol):
+    def lines(self, room: str) -> list[Line]: ...
+
+    def add(self, room: str, line: Line) -> None: ...
+
+
 class Room:
-    def __init__(self, name: str, database: Database, limits: Limits, rations: Rations) -> None:
-        self._name, self._database, self._limits, self._rations = name, database, limits, rations
+    def __init__(self, name: str, history: ChatHistory, limits: Limits, rations: Rations) -> None:
+        self.name, self._history, self._limits, self._rations = name, history, limits, rations
+        self._lines: list[Line] | None = None
         self.changed: Signal[[]] = Signal()
 
-    @cached_property
-    def _lines(self) -> list[Line]:
-        rows = self._database.rows(
-            """SELECT said, member, coalesce(members.name, chat.name), text, hidden
-               FROM chat LEFT JOIN members ON members.id = member
-               WHERE room = ? ORDER BY chat.id""",
-            self._name,
-        )
-        return [Line(*row) for row in rows]
-
     def lines_for(self, guest: Guest, is_playing: bool = False) -> list[Line]:
+        if self._lines is None:
+            self._lines = self._history.lines(self.name)
         return [
             line
             for line in self._lines
@@ -80,22 +77,13 @@ class Room:
             return
         self._rations.spend(self._limits.chat, guest.account, guest.network)
         line = Line(time.time(), guest.member_id, guest.name, text, is_hidden)
-        with self._database.transaction():
-            self._database.write("INSERT INTO chat VALUES (NULL,?,?,?,?,?,?)", self._name, *line)
-            # Counted apart, so that spectators cannot push out what the players said.
-            self._database.write(
-                """DELETE FROM chat WHERE id IN (SELECT id FROM chat WHERE room = ? AND hidden = ?
-                   ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-                self._name, is_hidden, KEPT_LINES,
-            )  # fmt: skip
+        self._history.add(self.name, line)
         self.reload()
 
-    def reveal(self) -> None:
-        self._database.write("UPDATE chat SET hidden = 0 WHERE room = ? AND hidden", self._name)
-
-    def erase(self) -> None:
-        self._database.write("DELETE FROM chat WHERE room = ?", self._name)
-
     def reload(self) -> None:
-        vars(self).pop("_lines", None)
+        self._lines = None
         self.changed.send()
+
+
+def room_of(table: str) -> str:
+    return f"table:{table}"

@@ -1,4 +1,4 @@
-"""A running club: who may come in, and the passing of time."""
+"""A running club: its parts, who is in it, and the passing of time."""
 
 import contextlib
 import logging
@@ -7,15 +7,15 @@ from pathlib import Path
 
 from hex_tui.ai.pool import Pool
 from hex_tui.club.chat import EVERYONE, GUESTS
-from hex_tui.club.director import Director
-from hex_tui.club.directory import TableDirectory
-from hex_tui.club.facilities import Facilities
+from hex_tui.club.errors import GuestRefused, NotSaved
 from hex_tui.club.guests import Guest, account_of
-from hex_tui.club.lessons import StudyRoom
 from hex_tui.club.limits import Limits
-from hex_tui.club.migration import migrate_tables
+from hex_tui.club.logins import Logins
 from hex_tui.club.names import checked_player_name, marked
-from hex_tui.club.refusal import GuestRefused, NotSaved
+from hex_tui.club.services import Services
+from hex_tui.club.study_room import StudyRoom
+from hex_tui.club.tables.registry import Tables
+from hex_tui.club.tournaments.director import Director
 from hex_tui.play.options import GameOptions
 
 # A kill gives back to the clocks at most this much time.
@@ -25,11 +25,7 @@ MOST_MUTED = 200
 log = logging.getLogger(__name__)
 
 
-class Banned(GuestRefused):
-    pass
-
-
-class Club(Facilities):
+class Club(Services):
     """Needs a running event loop, and `keep_time` every second or so.
 
     `default_options` are those of a table that `join` makes.
@@ -38,64 +34,31 @@ class Club(Facilities):
     def __init__(self, folder: Path, default_options: GameOptions, limits: Limits) -> None:
         super().__init__(folder, limits)
         self.default_options = default_options
-        migrate_tables(self, folder / "tables")
-        self.directory = TableDirectory(self)
-        self.director = Director(self, self.directory)
+        self.logins = Logins(self.members, limits, self.rations)
+        self.tables = Tables(self)
+        self.director = Director(self, self.tables)
         self.lobby_chat = self.room("lobby")
         self.study_room = StudyRoom()
-        self._heartbeat, self._can_save = self.now(), True
+        self._heartbeat, self._can_save = self.clock.now(), True
         self._follow_organiser()
 
-    def is_foreign_key(self, name: str, key: str) -> bool:
-        """Whether the name is a member's, and this key is not."""
-        member = self.members.find(name)
-        return member is not None and key not in self.members.keys_of(member)
-
-    def log_in(self, name: str, key: str | None, network: str) -> Guest:
-        """`key` must have been proved. The first to come under a name becomes its member."""
-        aliases = self.members.using(key) if key else []
-        if any(alias.is_banned for alias in aliases):
-            raise Banned("you are banned from this club")
-        name = checked_player_name(name)
-        member = self.members.find(name)
-        if member and key not in self.members.keys_of(member):
-            raise GuestRefused(
-                f"the name {member.name} belongs to a member; use their key, or another name"
-            )
-        if key is None:
-            return Guest(name, network)
-        if member is None:
-            if len(aliases) >= self.limits.names_for_a_key:
-                names = ", ".join(alias.name for alias in aliases)
-                raise GuestRefused(f"your key is at its limit of names: {names}")
-            self.rations.spend(self.limits.new_members, None, network)
-            member = self.members.register(name, key)
-            log.info("%s is a new member, with the key %s", name, key)
-        elif member.is_banned:
-            raise Banned("you are banned from this club")
-        elif member not in aliases:
-            with contextlib.suppress(NotSaved):
-                self.members.prove_key(member, key)
-        ids = tuple({member.id, *(alias.id for alias in aliases)})
-        return Guest(member.name, network, key, member, ids, self.members.settings_of(member))
-
     def enter(self, guest: Guest) -> None:
-        if len(self.connections_of(guest.member_id)) >= self.limits.per_member:
+        if len(self.online.connections_of(guest.member_id)) >= self.limits.per_member:
             raise GuestRefused(f"you are at your limit of {self.limits.per_member} connections")
-        self.here.append(guest)
+        self.online.append(guest)
         self.changed.send()
 
     def leave(self, guest: Guest) -> None:
-        if guest in self.here:
-            self.here.remove(guest)
+        if guest in self.online:
+            self.online.remove(guest)
             self.changed.send()
 
     def pool_for(self, guest: Guest) -> Pool:
         """Any position can be set up in the study of an old game, in a second window."""
 
         def is_playing() -> bool:
-            tables = self.directory.games_of(guest)
-            return any(t.is_live and t.terms.is_strict and not t.free_seats for t in tables)
+            tables = self.tables.games_of(guest)
+            return any(t.is_live and t.terms.is_strict and not t.seating.free for t in tables)
 
         return self.pool.for_guest(guest, is_playing)
 
@@ -103,7 +66,14 @@ class Club(Facilities):
         if key == guest.key:
             raise GuestRefused("that is the key you are using; log in with another to remove it")
         self.members.remove_key(guest.as_member("have keys"), key)
-        self._follow_keys()
+        self._recheck_logins()
+
+    def keep_settings(self, guest: Guest, **changes: object) -> None:
+        """They hold for this visit even if they cannot be stored."""
+        guest.settings.update(changes)
+        if guest.member:
+            with contextlib.suppress(NotSaved):
+                self.members.change(guest.member, settings=guest.member.settings | changes)
 
     def chat(self, guest: Guest, say: Callable[[str], None], text: str) -> str:
         """Pass a line to `say`, or obey `/mute` or `/unmute` and return the answer."""
@@ -119,10 +89,8 @@ class Club(Facilities):
         if account not in (EVERYONE, GUESTS):
             member = self.members.find(who)
             name = member.name if member else checked_player_name(who.removesuffix(" (guest)"))
-            account, label = (
-                account_of(member.id if member else None, name),
-                marked(name, not member),
-            )
+            account = account_of(member.id if member else None, name)
+            label = marked(name, not member)
         self.set_muted(guest, account, is_muting)
         return f"Muted {label}. /unmute undoes it." if is_muting else f"Unmuted {label}."
 
@@ -131,58 +99,52 @@ class Club(Facilities):
         self.keep_settings(guest, muted=[*others, account][-MOST_MUTED:] if muted else others)
 
     def keep_time(self) -> None:
-        if self.database.changed_elsewhere():
+        if self.store.database.changed_elsewhere():
+            self.members.reload(self.store.members.load())
             self._follow_organiser()
-        if self.now() - self._heartbeat >= HEARTBEAT_SECONDS:
+        if self.clock.now() - self._heartbeat >= HEARTBEAT_SECONDS:
             self._beat()
         # First, so that a tournament has its results before their tables are cleared away.
         self.director.keep_time()
-        self.directory.keep_time()
+        self.tables.keep_time()
 
     def _beat(self) -> None:
-        self._heartbeat = self.now()
+        self._heartbeat = self.clock.now()
         self.rations.forget_unused()
         try:
-            self.database.save_uptime()
+            self.store.save_uptime(self.clock.now())
         except NotSaved as problem:
             if self._can_save:
                 log.error("%s", problem)
             self._can_save = False
         else:
             self._can_save = True
-            for table in self.directory.tables.values():
+            for table in self.tables:
                 table.match.release()
 
-    def _follow_keys(self) -> None:
-        for guest in list(self.here):
-            if guest.member and guest.key:
-                guest.member = self.members.get(guest.member.id)
-                guest.name, aliases = guest.member.name, self.members.using(guest.key)
-                guest.aliases = tuple(alias.id for alias in aliases)
-                if any(each.is_banned for each in (guest.member, *aliases)):
-                    guest.dismissed.send("you are banned from this club")
-                elif guest.key not in self.members.keys_of(guest.member):
-                    guest.dismissed.send("your key has been removed")
+    def _recheck_logins(self) -> None:
+        for guest in list(self.online):
+            self.logins.recheck(guest)
 
     def _follow_organiser(self) -> None:
         """Take up what `hex-tui club` has changed."""
-        self._follow_keys()
+        self._recheck_logins()
         with contextlib.suppress(NotSaved):
-            for table in self.directory.tables.values():
-                table.read_members()
-                table.chat.reload()
-                if table.is_offer and any(each.is_banned for each in table.members.values()):
+            for table in self.tables:
+                table.show_players()
+                if table.is_offer and any(m.is_banned for m in table.seating.members.values()):
                     table.match.call_off("the offer was withdrawn")
             for tournament in list(self.director.tournaments.values()):
                 for player in tournament.active if tournament.is_open else ():
                     if self.members.get(player).is_banned:
                         self.director.withdraw(player, tournament.id)
-        self.lobby_chat.reload()
+        for room in self.rooms.values():
+            room.reload()
         self.changed.send()
 
     def close(self) -> None:
-        self.directory.close()
+        self.tables.close()
         self.pool.close()
         with contextlib.suppress(NotSaved):
-            self.database.save_uptime()
-        self.database.close()
+            self.store.save_uptime(self.clock.now())
+        self.store.close()

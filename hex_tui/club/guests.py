@@ -5,9 +5,9 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.members import Member
 from hex_tui.club.names import folded, marked
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.club.signal import Signal
 from hex_tui.text import printable
 

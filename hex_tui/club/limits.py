@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hex_tui.club.refusal import GuestRefused
+from hex_tui.club.errors import GuestRefused
 from hex_tui.play.words import counted
 
 DEFAULT_PER_ADDRESS = 16

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hex_tui.club.refusal import GuestRefused
+from hex_tui.club.errors import GuestRefused
 
 LONGEST_NAME = 24
 

@@ -10,8 +10,8 @@ from functools import partial
 import asyncssh
 
 from hex_tui.club.club import Club
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.engine import HexError
 from hex_tui.server.commands import Commands, NeedsInput, Screen
 from hex_tui.server.remote_screen import RemoteScreen
@@ -28,7 +28,7 @@ SLICE_SECONDS = 0.004
 log = logging.getLogger(__name__)
 
 
-class GameChannel(asyncssh.SSHServerSession[bytes]):
+class Channel(asyncssh.SSHServerSession[bytes]):
     """All channels share `listing_turn`."""
 
     def __init__(
@@ -37,7 +37,7 @@ class GameChannel(asyncssh.SSHServerSession[bytes]):
         label: str,
         log_in: Callable[[], Guest],
         listing_turn: asyncio.Lock,
-        on_end: Callable[["GameChannel"], None],
+        on_end: Callable[["Channel"], None],
     ) -> None:
         self._club, self._label, self._log_in = club, label, log_in
         self._listing_turn, self._on_end = listing_turn, on_end

@@ -2,21 +2,21 @@
 
 import argparse
 import json
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, NoReturn
 
-from hex_tui.club.club import Banned, Club
+from hex_tui.club.club import Club
+from hex_tui.club.errors import Banned, GuestRefused
 from hex_tui.club.guests import Guest
+from hex_tui.club.keys import fingerprint_of
 from hex_tui.club.limits import duration
-from hex_tui.club.members import Member, fingerprint_of
-from hex_tui.club.referee import Terms
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.club.results import Result
-from hex_tui.club.standings import crosstable, legend
-from hex_tui.club.tournament import System, Tournament
-from hex_tui.club.visit import Visit
+from hex_tui.club.tables.table import Table
+from hex_tui.club.tables.terms import Terms
+from hex_tui.club.tables.visit import Visit
+from hex_tui.club.tournaments.standings import crosstable, legend
+from hex_tui.club.tournaments.tournament import System, Tournament
 from hex_tui.engine import Colour
 from hex_tui.play.flags import add_game_flags, game_options, whole_number
 from hex_tui.play.words import counted
@@ -46,7 +46,6 @@ USAGE = (
     "the commands are: join NAME [CODE], sgf NAME [all], results, ratings, games, turns, help,"
     " or none for the lobby"
 )
-_PAGE = 100
 
 
 class Screen(NamedTuple):
@@ -109,16 +108,18 @@ class Commands:
 
     def run(self, words: list[str]) -> Screen | NeedsInput | Iterable[str]:
         """Long listings are made as they are read."""
-        directory = self._club.directory
+        tables = self._club.tables
         as_json, plain = "--json" in words, [word for word in words if word != "--json"]
         if words[:1] and words[0] in ("results", "ratings", "games", "sgf", "tournaments"):
-            self._look_in()
+            self._check_not_banned()
             if any(word.startswith("--") for word in plain):
                 raise GuestRefused(USAGE)
         match plain:
             case ["results", *name]:
                 member = self._club.members.named(_name(name)) if name else None
-                return map(_result_as_json if as_json else _result_as_text, self._results(member))
+                return map(
+                    _result_as_json if as_json else _result_as_text, self._club.results.all(member)
+                )
             case ["ratings"]:
                 return self._ratings(as_json)
         match words:
@@ -129,9 +130,9 @@ class Commands:
             case ["challenge", *rest]:
                 return self._challenge(_Flags().parse_intermixed_args(rest))
             case ["sgf", table]:
-                return [directory.find(table).latest_game()]
+                return self._sgf(tables.find(table), with_earlier=False)
             case ["sgf", table, "all"]:
-                return [directory.find(table).all_games()]
+                return self._sgf(tables.find(table), with_earlier=True)
             case ["games", *name]:
                 return self._games(_name(name))
             case ["turns"]:
@@ -146,7 +147,7 @@ class Commands:
                 return [HELP]
         raise GuestRefused(USAGE)
 
-    def _look_in(self) -> None:
+    def _check_not_banned(self) -> None:
         """What is public needs no name, so only a ban stands in the way."""
         try:
             self._log_in()
@@ -156,19 +157,19 @@ class Commands:
             return
 
     def _live_game(self, guest: Guest) -> Visit | None:
-        table = self._club.directory.live_game_of(guest)
-        return self._club.directory.visit(table, guest) if table else None
+        table = self._club.tables.live_game_of(guest)
+        return self._club.tables.visit(table, guest) if table else None
 
     def _join(self, flags: argparse.Namespace) -> Screen:
-        directory, options = self._club.directory, game_options(flags, self._club.default_options)
+        tables, options = self._club.tables, game_options(flags, self._club.default_options)
         if len(flags.words) not in (1, 2):
             raise GuestRefused(USAGE)
         name, *codes = flags.words
 
         def arrive(guest: Guest) -> Visit:
             for code in codes:
-                directory.use_code(directory.find(name), guest, code)
-            return directory.join(guest, name, options, Terms(flags.rated))
+                tables.use_code(tables.find(name), guest, code)
+            return tables.join(guest, name, options, Terms(flags.rated))
 
         return Screen(arrive)
 
@@ -178,16 +179,17 @@ class Commands:
             raise GuestRefused("challenge needs a member's name")
         terms = Terms(flags.rated, club.members.named(_name(flags.words)).id)
         return Screen(
-            lambda guest: club.directory.create(
-                guest, club.directory.free_name(guest), options, terms
-            )
+            lambda guest: club.tables.create(guest, club.tables.free_name(guest), options, terms)
         )
 
-    def _results(self, member: Member | None) -> Iterator[Result]:
-        before = sys.maxsize
-        while page := self._club.results.newest(_PAGE, member, before):
-            yield from page
-            before = page[-1].id
+    def _sgf(self, table: Table, with_earlier: bool) -> Iterator[str]:
+        """Until a rematch has a move, the latest game is the one just finished."""
+        record, record_of = table.match.record, self._club.results.record_of
+        if with_earlier:
+            return map(write_sgf_for_others, [*map(record_of, table.earlier), record])
+        if table.earlier and not record.root.children:
+            record = record_of(table.earlier[-1])
+        return map(write_sgf_for_others, [record])
 
     def _ratings(self, as_json: bool) -> Iterator[str]:
         for rank, member in enumerate(self._club.members.leaders(), 1):
@@ -203,12 +205,15 @@ class Commands:
     def _games(self, name: str) -> Iterator[str]:
         results = self._club.results
         member = self._club.members.named(name) if name else self._log_in().as_member("keep games")
-        return (write_sgf_for_others(results.record_of(each)) for each in self._results(member))
+        return (
+            write_sgf_for_others(results.record_of(each.id))
+            for each in self._club.results.all(member)
+        )
 
     def _turns(self, guest: Guest) -> Iterator[str]:
         guest.as_member("list their turns")
-        for table in self._club.directory.turns(guest):
-            left = table.seconds_to_move
+        for table in self._club.tables.turns(guest):
+            left = table.timekeeper.seconds_to_move
             time_left = "" if left is None else f", {duration(left)} left"
             move = table.match.view.state.moves_played + 1
             yield f"{table.name}  {table.title}, {table.rules}, move {move}{time_left}\n"
@@ -223,7 +228,7 @@ class Commands:
 
         match words:
             case []:
-                keys = members.keys_of(member)
+                keys = member.keys
                 return [f"{key} (this one)\n" if key == guest.key else f"{key}\n" for key in keys]
             case ["add"] | ["add", "-"]:
                 return NeedsInput(add)
@@ -256,7 +261,7 @@ class Commands:
             actions[verb](self._log_in(), id)
             now = director.tournaments[id]
             return [f"{now.name}: {now.status}, {counted(len(now.active), 'player')}.\n"]
-        self._look_in()
+        self._check_not_banned()
         tournament = director.find(_name(words))
         heading = f"{tournament.name}: {tournament.description}, {tournament.status}"
         table = columns(crosstable(tournament, director.names(tournament)))

@@ -10,11 +10,11 @@ from typing import Any
 import asyncssh
 
 from hex_tui.club.club import Club
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.limits import network_of
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.server.admission import Admission
-from hex_tui.server.channel import GameChannel
-from hex_tui.server.memory import Collector
+from hex_tui.server.channel import Channel
+from hex_tui.server.garbage import Collector
 from hex_tui.text import printable
 
 # Connections over a limit are held just long enough to be told so, but only this many.
@@ -24,7 +24,7 @@ MOST_PASSWORD_TRIES = 3
 log = logging.getLogger(__name__)
 
 
-class Door:
+class Shared:
     """What all connections share."""
 
     def __init__(self, club: Club, admission: Admission) -> None:
@@ -38,15 +38,15 @@ class Door:
 class Connection(asyncssh.SSHServer):
     """asyncssh refuses forwarding, SFTP and the rest unless they are offered, and they are not."""
 
-    def __init__(self, door: Door) -> None:
-        self._door, self._club, self._admission = door, door.club, door.admission
+    def __init__(self, shared: Shared) -> None:
+        self._shared, self._club, self._admission = shared, shared.club, shared.admission
         # The key of the current attempt, and one that was proved before a password was asked for.
         self._key: str | None = None
         self._first_factor: str | None = None
         self._needs_password = self._was_warned = False
         self._proved: tuple[str, str | None] | None = None
         self._name, self._refusal, self._tries = "", "", 0
-        self.channel: GameChannel | None = None
+        self.channel: Channel | None = None
         self.waiting_since = time.monotonic()
 
     @property
@@ -54,18 +54,18 @@ class Connection(asyncssh.SSHServer):
         return f"{printable(self._name)[:30]}@{self.address}"
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self.ssh, door, limits = conn, self._door, self._club.limits
+        self.ssh, shared, limits = conn, self._shared, self._club.limits
         self.address = str((conn.get_extra_info("peername") or ("?",))[0])
         self.network = network_of(self.address)
         allowed = limits.connections_from(self.network)
-        if len(door.connections) >= limits.connections:
+        if len(shared.connections) >= limits.connections:
             self._refusal = f"this server is at its limit of {limits.connections} connections"
-        elif sum(other.network == self.network for other in door.connections) >= allowed:
+        elif sum(other.network == self.network for other in shared.connections) >= allowed:
             self._refusal = f"your address is at its limit of {allowed} connections"
-        if self._refusal and len(door.refused) >= MOST_REFUSALS:
+        if self._refusal and len(shared.refused) >= MOST_REFUSALS:
             conn.abort()
         else:
-            (door.refused if self._refusal else door.connections).add(self)
+            (shared.refused if self._refusal else shared.connections).add(self)
         if self._admission.password is not None:
             self._ask_for_password_after_key(conn)
 
@@ -86,9 +86,9 @@ class Connection(asyncssh.SSHServer):
         conn.send_userauth_success = succeed_or_go_on
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._door.connections.discard(self)
-        self._door.refused.discard(self)
-        self._door.collector.visits += 1
+        self._shared.connections.discard(self)
+        self._shared.refused.discard(self)
+        self._shared.collector.visits += 1
         if self._proved:
             log.info("%s: left", self.label)
 
@@ -117,7 +117,7 @@ class Connection(asyncssh.SSHServer):
         if self._needs_password and (admission.password is None or self._first_factor):
             return False
         # Turned down here, so that a client with several keys goes on to the right one.
-        if self._club.is_foreign_key(username, self._key):
+        if self._club.logins.is_foreign_key(username, self._key):
             if not (self._was_warned or self._needs_password):
                 self._was_warned = True
                 text = "hex-tui: that name belongs to a member, and the key offered is not theirs"
@@ -167,18 +167,18 @@ class Connection(asyncssh.SSHServer):
         self._proved = (self._name, self._key)
         log.info("%s: connected, %s", self.label, f"key {self._key}" if self._key else "no key")
 
-    def session_requested(self) -> GameChannel:
+    def session_requested(self) -> Channel:
         if self.channel or not self._proved:
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_RESOURCE_SHORTAGE, "one game a connection"
             )
-        log_in = partial(self._club.log_in, *self._proved, self.network)
-        self.channel = GameChannel(
-            self._club, self.label, log_in, self._door.listing_turn, self._channel_ended
+        log_in = partial(self._club.logins.log_in, *self._proved, self.network)
+        self.channel = Channel(
+            self._club, self.label, log_in, self._shared.listing_turn, self._channel_ended
         )
         return self.channel
 
-    def _channel_ended(self, channel: GameChannel) -> None:
+    def _channel_ended(self, channel: Channel) -> None:
         if channel is self.channel:
             self.channel, self.waiting_since = None, time.monotonic()
 

@@ -12,7 +12,7 @@ from hex_tui.club.limits import Limits
 from hex_tui.engine import HexError
 from hex_tui.play.options import GameOptions
 from hex_tui.server.admission import Admission, host_key
-from hex_tui.server.connection import Connection, Door
+from hex_tui.server.connection import Connection, Shared
 from hex_tui.storage import locks
 from hex_tui.storage.files import reason
 
@@ -41,10 +41,10 @@ class Host:
         except HexError:
             locks.release(self._claim)
             raise
-        self._door = Door(self.club, admission)
-        self.connections = self._door.connections
+        self._shared = Shared(self.club, admission)
+        self.connections = self._shared.connections
         self._listener: asyncssh.SSHAcceptor | None = None
-        self._chores: list[asyncio.Task[None]] = []
+        self._tasks: list[asyncio.Task[None]] = []
 
     async def listen(self, address: str, port: int) -> int:
         """Returns the port, which the system picks if it is 0."""
@@ -52,7 +52,7 @@ class Host:
             self._listener = await asyncssh.listen(
                 address,
                 port,
-                server_factory=lambda: Connection(self._door),
+                server_factory=lambda: Connection(self._shared),
                 server_host_keys=[self.key],
                 encryption_algs=_CIPHERS,
                 config=None,
@@ -67,15 +67,15 @@ class Host:
             )
         except OSError as error:
             raise HexError(f"cannot listen on {address} port {port}: {reason(error)}") from None
-        self._chores = [asyncio.create_task(job) for job in (self._keep_time(), self._checkpoint())]
+        self._tasks = [asyncio.create_task(job) for job in (self._keep_time(), self._checkpoint())]
         return self._listener.get_port()
 
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            for connection in [*self.connections, *self._door.refused]:
+            for connection in [*self.connections, *self._shared.refused]:
                 connection.check_time()
-            self._door.collector.collect_if_due(len(self.connections))
+            self._shared.collector.collect_if_due(len(self.connections))
             try:
                 self.club.keep_time()
             except Exception:
@@ -85,11 +85,11 @@ class Host:
     async def _checkpoint(self) -> None:
         while True:
             await asyncio.sleep(CHECKPOINT_SECONDS)
-            await asyncio.to_thread(self.club.database.checkpoint)
+            await asyncio.to_thread(self.club.store.database.checkpoint)
 
     async def close(self) -> None:
-        for chore in self._chores:
-            chore.cancel()
+        for task in self._tasks:
+            task.cancel()
         if self._listener:
             self._listener.close()
         channels = [connection.channel for connection in self.connections if connection.channel]
@@ -100,7 +100,7 @@ class Host:
                 channel.running.cancel()
         if running := [channel.running for channel in channels if channel.running]:
             await asyncio.wait(running, timeout=5)
-        for connection in [*self.connections, *self._door.refused]:
+        for connection in [*self.connections, *self._shared.refused]:
             with contextlib.suppress(OSError):
                 connection.ssh.close()
         self.club.close()

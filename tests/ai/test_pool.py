@@ -6,7 +6,7 @@ import pytest
 
 from hex_tui.ai.pool import ComputerPlayer, Pool
 from hex_tui.ai.resigning import Decision, Resigner
-from hex_tui.club.facilities import Facilities
+from hex_tui.club.services import Services
 from hex_tui.club.limits import Limits
 from hex_tui.engine import Cell, Colour, Concede, new_game
 from hex_tui.play.bot import PlayerFailed, Turn
@@ -89,9 +89,9 @@ async def test_a_dead_worker_leaves_its_traceback_in_the_log_that_is_named(home)
 
 
 async def test_a_guest_is_not_shown_the_hosts_folders(home):
-    facilities = Facilities(home, Limits())
-    told = await crash(facilities.pool)
-    facilities.database.close()
+    services = Services(home, Limits())
+    told = await crash(services.pool)
+    services.store.close()
     assert told == "its worker process died; the host's worker.log has the details"
     assert "KeyError: 99" in (home / "worker.log").read_text()
 

@@ -21,7 +21,7 @@ from statistics import median, quantiles
 import asyncssh
 import psutil
 
-from hex_tui.club.database import Database
+from hex_tui.club.store.database import Database
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from tests.server.harness import connect, new_key, start_server

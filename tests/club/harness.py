@@ -1,13 +1,12 @@
 """A club with no server, whose clock a test can move."""
 
-import asyncio
 from contextlib import closing
 
 import pytest
 
 from hex_tui.club.club import Club
 from hex_tui.club.limits import Limits
-from hex_tui.club.referee import Terms
+from hex_tui.club.tables.terms import Terms
 from hex_tui.engine import parse_move
 from hex_tui.play.options import GameOptions
 from hex_tui.records.tree import TimeControl
@@ -27,13 +26,15 @@ async def club(home):
 
 
 def member(club, name, network="127.0.0.1", key=None):
-    guest = club.log_in(name, key or f"SHA256:{name}", network)
+    guest = club.logins.log_in(name, key or f"SHA256:{name}", network)
     club.enter(guest)
     return guest
 
 
 def organiser(club, name="olga"):
-    club.members.set_organiser(club.log_in(name, f"SHA256:{name}", "127.0.0.1").member, True)
+    club.members.change(
+        club.logins.log_in(name, f"SHA256:{name}", "127.0.0.1").member, is_organiser=True
+    )
     return member(club, name)
 
 
@@ -44,7 +45,7 @@ def options(clock=None, **others):
 
 def game(club, *guests, name="t", rated=False, **choices):
     """A visit for each guest. The first opens."""
-    return [club.directory.join(each, name, options(**choices), Terms(rated)) for each in guests]
+    return [club.tables.join(each, name, options(**choices), Terms(rated)) for each in guests]
 
 
 def play(visits, moves):
@@ -61,11 +62,10 @@ def finish(club, winner, loser, name="t", rated=True):
 
 async def wait(club, seconds):
     """Let so much of the club's time pass at once."""
-    await asyncio.sleep(0)
-    club.database._uptime_before += seconds
+    club.clock.elapsed += seconds
     club.keep_time()
     club.keep_time()
 
 
 def fill_disk(club, is_full=True):
-    club.database.connection.execute(f"PRAGMA query_only = {is_full}")
+    club.store.database.connection.execute(f"PRAGMA query_only = {is_full}")

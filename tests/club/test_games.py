@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from hex_tui.club.errors import GuestRefused, NotSaved
 from hex_tui.club.ratings import Rating
-from hex_tui.club.referee import Terms
-from hex_tui.club.refusal import GuestRefused, NotSaved
+from hex_tui.club.tables.terms import Terms
 from hex_tui.engine import Cell, Ending, GameOver
 from hex_tui.play.clock import clock_face
 from hex_tui.records.reading import read_game
@@ -58,14 +58,14 @@ async def test_three_players_are_rated_in_the_order_that_they_went_out(club):
 
 
 async def test_who_and_what_can_be_rated(club):
-    ann, guest = member(club, "ann"), club.log_in("eve", None, "::1")
+    ann, guest = member(club, "ann"), club.logins.log_in("eve", None, "::1")
     for who, choices in ((guest, {}), (ann, {"handicap": 1, "size": 9}),
                          (ann, {"controllers": ("human", "computer:1")})):  # fmt: skip
         with pytest.raises(GuestRefused, match="rated"):
             game(club, who, rated=True, **choices)
     _, by_guest, by_twin = game(club, ann, guest, member(club, "twin", key=ann.key), rated=True)
     assert not by_guest.seats and "for members" in by_guest.notice
-    assert by_twin.table.free_seats
+    assert by_twin.table.seating.free
 
 
 async def test_a_rated_game_has_no_undo_or_hint_and_a_loss_on_time_is_final(club):
@@ -125,7 +125,7 @@ async def test_abandoning_needs_both_and_survives_a_restart(home):
         assert not ann.view.is_over
         bob.answer(True)
     with open_club(home) as club:
-        assert club.directory.find("t").match.view.called_off and not club.results.newest(1)
+        assert club.tables.find("t").match.view.called_off and not club.results.newest(1)
 
 
 async def test_a_game_can_be_claimed_after_the_wait_and_a_return_starts_it_again(club):
@@ -138,7 +138,7 @@ async def test_a_game_can_be_claimed_after_the_wait_and_a_return_starts_it_again
         assert "claim after 2 minutes" in ann.notice
         with pytest.raises(GuestRefused, match="2 minutes"):
             ann.claim()
-        assert club.directory.live_game_of(guests[1]) is ann.table
+        assert club.tables.live_game_of(guests[1]) is ann.table
         (bob,) = game(club, guests[1])
     bob.leave()
     await wait(club, 121)
@@ -169,8 +169,8 @@ async def test_correspondence_charges_only_the_time_that_the_server_was_up(home)
             ann, bob = two(club)
             (visit,) = game(club, bob)
             assert left(visit) == pytest.approx([days * DAY, 3 * DAY], abs=10)
-            assert club.directory.turns(ann) == [visit.table] and not club.directory.turns(bob)
-            assert club.directory.live_game_of(ann) is None
+            assert club.tables.turns(ann) == [visit.table] and not club.tables.turns(bob)
+            assert club.tables.live_game_of(ann) is None
             await wait(club, DAY)
             assert not visit.may_claim
     assert visit.view.state.outcome.reason is Ending.TIME
@@ -182,7 +182,7 @@ async def test_next_game_goes_round_all_that_wait_most_pressing_first(club):
         game(club, ann, bob, name=name, clock=clock)
     table, names = None, []
     for _ in range(4):
-        names.append((table := club.directory.next_game(ann, table)).name)
+        names.append((table := club.tables.next_game(ann, table)).name)
     assert names == ["fast", "usual", "slow", "fast"]
 
 
@@ -191,16 +191,16 @@ async def test_a_challenge_is_for_one_member_who_can_decline_it(club):
     news = []
     for guest in (ann, bob):
         guest.news.connect(news.append)
-    offer = club.directory.create(ann, "t", options("3d"), Terms(invited=bob.member.id))
+    offer = club.tables.create(ann, "t", options("3d"), Terms(invited=bob.member.id))
     offer.leave()
     assert not game(club, member(club, "eve"))[0].seats
-    club.directory.turn_down(offer.table, bob)
+    club.tables.turn_down(offer.table, bob)
     assert [each.text for each in news] == [
         "ann challenges you: 3×3 no swap 3d.", "Called off: bob declined.",
     ]  # fmt: skip
     club.chat(bob, print, "/mute ann")
     with pytest.raises(GuestRefused, match="not taking challenges"):
-        club.directory.create(ann, "u", options(), Terms(invited=bob.member.id))
+        club.tables.create(ann, "u", options(), Terms(invited=bob.member.id))
 
 
 async def test_a_full_disk_refuses_the_move_and_loses_nothing(home):
@@ -229,7 +229,7 @@ async def test_a_result_that_does_not_fit_leaves_no_half_of_itself(club):
     play(visits, "b1 a1 b2 a2")
     # The table's own row is the last to be written, and now needs pages that cannot be had.
     visits[0].view.node.comment = "x" * 50_000
-    club.database.rows("PRAGMA max_page_count = 1")
+    club.store.database.rows("PRAGMA max_page_count = 1")
     with pytest.raises(NotSaved, match="disk is full"):
         play(visits, "b3")
     assert not club.results.newest(1) and not club.members.leaders()
@@ -242,21 +242,21 @@ async def test_offers_and_games_are_limited_by_member_and_by_address(club):
     with pytest.raises(GuestRefused, match="your limit of 5 open offers"):
         game(club, ann)
     for number in range(15):
-        game(club, club.log_in(f"g{number}", None, "192.0.2.1"), name=f"g{number}")
+        game(club, club.logins.log_in(f"g{number}", None, "192.0.2.1"), name=f"g{number}")
     with pytest.raises(GuestRefused, match="address is at its limit of 20 open offers"):
-        game(club, club.log_in("more", None, "192.0.2.1"))
-    greedy = club.log_in("greedy", None, "192.0.2.2")
+        game(club, club.logins.log_in("more", None, "192.0.2.1"))
+    greedy = club.logins.log_in("greedy", None, "192.0.2.2")
     for number in range(5):
         game(club, greedy, name=f"g{number}")
     with pytest.raises(GuestRefused, match="your limit of 5 unfinished games"):
-        game(club, club.log_in("greedy", None, "192.0.2.2"), name="g5")
+        game(club, club.logins.log_in("greedy", None, "192.0.2.2"), name="g5")
     assert game(club, member(club, "bob", "192.0.2.3"))[0].seats
 
 
 async def test_spectators_are_not_heard_by_the_players_until_the_end(club):
     guests = two(club)
     ann, bob, eve = visits = game(club, *guests, member(club, "eve"))
-    second_window = club.directory.visit(ann.table, guests[0], to_play=False)
+    second_window = club.tables.visit(ann.table, guests[0], to_play=False)
     eve.say("b1 \x1b[31m\u202ewins")
     bob.say("good luck")
     assert [line.text for line in eve.chat_lines] == ["b1 [31mwins", "good luck"]
@@ -271,7 +271,7 @@ async def test_spectators_are_not_heard_by_the_players_until_the_end(club):
 async def test_chat_is_limited_kept_and_can_be_muted(home):
     with open_club(home) as club:
         (ann, bob), room = two(club), club.lobby_chat
-        room.say(club.log_in("eve", None, "::1"), "hello")
+        room.say(club.logins.log_in("eve", None, "::1"), "hello")
         for _ in range(8):
             room.say(bob, "spam")
         with pytest.raises(GuestRefused, match="limit of chat; try again in 3 seconds"):
@@ -296,14 +296,19 @@ async def test_tables_in_format_1_are_migrated_once_with_their_seats_and_codes(h
     (home / "tables" / "z.json").write_text(json.dumps(rival))
     for moves, move in ((1, "a1"), (2, "a2")):
         with open_club(home) as club:
-            ann, bob = member(club, "ann", key="SHA256:example"), club.log_in("bob", None, "::1")
-            table = club.directory.find("club")
-            club.directory.use_code(table, bob, " ABCDEFGHJKMN ")
+            ann, bob = (
+                member(club, "ann", key="SHA256:example"),
+                club.logins.log_in("bob", None, "::1"),
+            )
+            table = club.tables.find("club")
+            club.tables.use_code(table, bob, " ABCDEFGHJKMN ")
             visits = game(club, ann, bob, name="club")
             assert [set(visit.seats) for visit in visits] == [{0}, {1}]
             assert table.match.view.state.moves_played == moves
-            assert table.all_games().count("GM[11]") == 2
+            assert len(table.earlier) == 1
             assert str(club.results.newest(9)[-1]) == "ann beat bob (guest)"
-            assert club.directory.find("other").seats_of(member(club, "x", key="SHA256:namesake"))
+            assert club.tables.find("other").seating.seats_of(
+                member(club, "x", key="SHA256:namesake")
+            )
             play(visits, move)
     assert path.read_bytes() == before

@@ -4,9 +4,9 @@ import asyncssh
 import pytest
 
 from hex_tui.cli import main
-from hex_tui.club.members import fingerprint_of
+from hex_tui.club.errors import GuestRefused
+from hex_tui.club.keys import fingerprint_of
 from hex_tui.club.names import checked_player_name
-from hex_tui.club.refusal import GuestRefused
 from tests.club.harness import finish, game, member, open_club, play, wait
 
 
@@ -33,19 +33,19 @@ async def test_the_first_key_owns_a_name_in_every_letter_case(club, name, other)
     owner = member(club, name)
     for key in (None, "SHA256:other"):
         with pytest.raises(GuestRefused, match="belongs to a member"):
-            club.log_in(other, key, "127.0.0.1")
-    assert club.log_in(other, owner.key, "127.0.0.1").name == name
+            club.logins.log_in(other, key, "127.0.0.1")
+    assert club.logins.log_in(other, owner.key, "127.0.0.1").name == name
 
 
 async def test_a_further_key_works_and_listing_anothers_key_does_them_no_harm(club):
     ann, bob = member(club, "ann"), member(club, "bob")
     for key in ("SHA256:laptop", bob.key):
         club.members.add_key(ann.member, key)
-    assert club.log_in("ann", "SHA256:laptop", "::1").member.id == ann.member.id
-    club.members.set_banned(ann.member, True)
-    assert club.log_in("bob", bob.key, "::1").aliases == (bob.member.id,)
+    assert club.logins.log_in("ann", "SHA256:laptop", "::1").member.id == ann.member.id
+    club.members.change(ann.member, is_banned=True)
+    assert club.logins.log_in("bob", bob.key, "::1").aliases == (bob.member.id,)
     with pytest.raises(GuestRefused, match="banned"):
-        club.log_in("fresh", "SHA256:laptop", "::1")
+        club.logins.log_in("fresh", "SHA256:laptop", "::1")
 
 
 @pytest.mark.parametrize("kind", ["ssh-ed25519", "ecdsa-sha2-nistp256", "ssh-rsa"])
@@ -89,8 +89,10 @@ async def test_the_organisers_commands_reach_a_running_club(home, tmp_path, caps
         assert visits[0].view.names == ("Anna", "bob")
         assert str(club.results.newest(1)[0]) == "Anna beat bob"
         assert [each.name for each in club.members.leaders()] == ["Anna"]
-        assert club.log_in("anna", key.get_fingerprint(), "::1").member.is_organiser
-        assert main(["club", "unban", "bob"]) == 0 and club.log_in("bob", bob.key, "::1")
+        assert club.logins.log_in("anna", key.get_fingerprint(), "::1").member.is_organiser
+        assert main(["club", "unban", "bob"]) == 0
+        await wait(club, 0)
+        assert club.logins.log_in("bob", bob.key, "::1")
         for command in ("rename bob ANNA", "ban nobody", "key bob missing.pub", "backup no/where"):
             assert main(["club", *command.split()]) == 1
         assert main(["club"]) == 2
@@ -101,11 +103,11 @@ async def test_a_backup_of_a_running_club_is_a_whole_club(home, tmp_path):
         play(game(club, member(club, "ann"), member(club, "bob")), "b1 a1")
         (tmp_path / "copy").mkdir()
         assert main(["club", "backup", "copy/club.sqlite3"]) == 0
-        assert main(["club", "backup", str(club.database.path)]) == 1
-        assert club.database.value("PRAGMA journal_mode") == "wal"
+        assert main(["club", "backup", str(club.store.database.path)]) == 1
+        assert club.store.database.value("PRAGMA journal_mode") == "wal"
     assert [path.name for path in (tmp_path / "copy").iterdir()] == ["club.sqlite3"]
     with open_club(tmp_path / "copy") as club:
-        assert club.directory.find("t").match.view.state.moves_played == 2
+        assert club.tables.find("t").match.view.state.moves_played == 2
 
 
 async def test_a_newer_or_damaged_database_is_left_alone(home, capsys):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from hex_tui.club import pairing
-from hex_tui.club.refusal import GuestRefused
-from hex_tui.club.standings import crosstable, standings
-from hex_tui.club.tournament import Pairing, Stage, System, Tournament
+from hex_tui.club.errors import GuestRefused
+from hex_tui.club.tournaments import pairing
+from hex_tui.club.tournaments.standings import crosstable, standings
+from hex_tui.club.tournaments.tournament import Pairing, Stage, System, Tournament
 from hex_tui.records.tree import DAY
 from tests.club.harness import RED_WINS, member, open_club, options, organiser, play, wait
 
@@ -83,9 +83,9 @@ def begin(club, system, clock, names="abc", rounds=0):
 
 def play_all(club, guests):
     """Every game that both its players come to. Whoever opens wins."""
-    for table in list(club.directory.tables.values()):
-        seated = [guest for guest in guests if table.seats_of(guest)]
-        visits = [club.directory.visit(table, guest) for guest in seated]
+    for table in list(club.tables):
+        seated = [guest for guest in guests if table.seating.seats_of(guest)]
+        visits = [club.tables.visit(table, guest) for guest in seated]
         if len(visits) == 2 and not table.match.view.is_over:
             play(visits, RED_WINS)
 
@@ -101,7 +101,7 @@ async def test_only_organisers_run_tournaments_and_only_members_enter(club):
         (lambda: director.start(ann, id), "organiser"),
         (lambda: director.cancel(ann, id), "organiser"),
         (lambda: director.start(boss, id), "two players"),
-        (lambda: director.enter(club.log_in("eve", None, "::1"), id), "only members"),
+        (lambda: director.enter(club.logins.log_in("eve", None, "::1"), id), "only members"),
         (lambda: director.enter(member(club, "twin", key=ann.key), id), "another name"),
     ):
         with pytest.raises(GuestRefused, match=words):
@@ -127,8 +127,8 @@ async def test_no_shows_forfeit_unrated_and_are_out_after_two(club):
     guests = begin(club, System.ROUND_ROBIN, "5+0", "abcd")
     for _ in range(3):
         play_all(club, guests[:2])
-        for table in club.directory.tables.values():
-            for visit in (club.directory.visit(table, g) for g in guests[:2]):
+        for table in club.tables:
+            for visit in (club.tables.visit(table, g) for g in guests[:2]):
                 if visit.my_turn:
                     play([visit], "b1")
         await wait(club, 301)
@@ -141,8 +141,8 @@ async def test_no_shows_forfeit_unrated_and_are_out_after_two(club):
 
 async def test_by_correspondence_a_round_robin_is_played_all_at_once(club):
     guests = begin(club, System.ROUND_ROBIN, "3d")
-    assert [len(club.directory.turns(guest)) for guest in guests] == [1, 1, 1]
-    visit = club.directory.visit(club.directory.turns(guests[0])[0], guests[0])
+    assert [len(club.tables.turns(guest)) for guest in guests] == [1, 1, 1]
+    visit = club.tables.visit(club.tables.turns(guests[0])[0], guests[0])
     with pytest.raises(GuestRefused, match="tournament game"):
         visit.abandon()
     await wait(club, 2 * DAY)
@@ -159,4 +159,4 @@ async def test_a_timed_start_and_a_cancellation(club):
     await wait(club, 0)
     assert [director.tournaments[id].stage for id in ids] == [Stage.PLAYING, Stage.CANCELLED]
     director.cancel(boss, ids[0])
-    assert not club.directory.games_of(member(club, "a"))
+    assert not club.tables.games_of(member(club, "a"))

@@ -23,7 +23,7 @@ async def test_results_ratings_games_and_turns(home, caplog, monkeypatch, capsys
         club, port = host.club, host.port
         ann, anil = member(club, "ann", key=key.get_fingerprint()), member(club, "अनिल K")
         play(game(club, ann, anil, rated=True, swap=True), "b1 swap a1 b2 a2 b3")
-        finish(club, club.log_in("eve", None, "::1"), ann, "u", rated=False)
+        finish(club, club.logins.log_in("eve", None, "::1"), ann, "u", rated=False)
         game(club, ann, anil, name="slow", clock="3d")
         newest, oldest = objects(await run(port, "x", "results --json"))
         wanted = {"red": "अनिल K", "blue": "ann", "winner": "अनिल K", "reason": "connected"}
@@ -54,9 +54,9 @@ async def test_a_long_listing_is_whole_and_in_order(home):
     async with serving(home) as host:
         ann, bob = member(host.club, "ann"), member(host.club, "bob")
         finish(host.club, ann, bob)
-        record = host.club.directory.find("t").match.record
+        record = host.club.tables.find("t").match.record
         for _ in range(349):
-            host.club.results.add(record, {0: ann.member.id, 1: bob.member.id}, False)
+            host.club.results.add(host.club.results.get(1), record)
         listed = objects(await run(host.port, "x", "results bob --json"))
         assert [each["id"] for each in listed] == list(range(350, 0, -1))
 
@@ -82,7 +82,7 @@ async def test_join_takes_flags_and_is_unrated_unless_asked(home):
             ("c", "--size=7 --handicap 2 --clock 5+3", "7×7 handicap 2 5+3", False),
         ):
             await (await visit(host.port, name, f"join {name} {flags}", new_key())).see("Waiting")
-            table = host.club.directory.find(name)
+            table = host.club.tables.find(name)
             assert (table.rules, table.terms.rated) == (rules, rated)
         guest = await visit(host.port, "eve", "join d --rated")
-        assert "only members" in await guest.last_words() and len(host.club.here) == 3
+        assert "only members" in await guest.last_words() and len(host.club.online) == 3

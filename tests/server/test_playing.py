@@ -121,7 +121,7 @@ async def test_after_a_restart_the_clocks_wait_for_everyone(home):
         ann.type("/a1\r")
         await bob.see("last a1")
     async with serving(home) as host:
-        match = host.club.directory.find("t").match
+        match = host.club.tables.find("t").match
         match.set_paused(False)
         await until(lambda: match.view.paused)
         for name, key in zip(("ann", "bob"), keys):
@@ -136,8 +136,8 @@ async def test_a_table_stored_in_format_1_opens(home):
     async with serving(home) as host:
         bob = await visit(host.port, "bob", "join club abcdefghjkmn")
         await bob.see("ann is away")
-        table = host.club.directory.find("club")
-        assert table.match.view.score == (1, 0) and "RE[B+]" in table.all_games()
+        table = host.club.tables.find("club")
+        assert table.match.view.score == (1, 0) and len(table.earlier) == 1
 
 
 async def test_games_and_the_host_key_survive_kill_9(home):

@@ -1,5 +1,4 @@
 import asyncio
-import contextlib
 import gc
 from collections import Counter
 
@@ -106,7 +105,7 @@ async def test_guests_get_the_game_and_nothing_else(home):
             await connection.forward_remote_port("127.0.0.1", 0, "127.0.0.1", host.port)
         with pytest.raises(asyncssh.ChannelOpenError):
             await connection.start_sftp_client()
-        assert not host.club.directory.tables
+        assert not list(host.club.tables)
 
 
 async def test_keys_that_reach_the_disk_locally_do_nothing_here(home, tmp_path):
@@ -169,11 +168,11 @@ async def test_a_guest_who_has_drawn_too_much_waits_and_may_not_pile_up_keys(hom
         guest.type("?" * 80)
         await until(lambda: guest.app.input_queue.backlog == 80)
         assert not guest.reads("Help:")
-        for _ in range(100):
-            if not guest.closed:
-                await asyncio.sleep(0.2)
-                with contextlib.suppress(BrokenPipeError):
-                    guest.type("?")
+        allowance = next(iter(host.connections)).channel.screen._keys
+        await until(lambda: allowance.left >= 2)
+        guest.type("?")
+        await until(lambda: guest.app.input_queue.backlog > 80)
+        guest.type("?")
         assert "typed far ahead" in await guest.last_words()
 
 

@@ -1,11 +1,12 @@
 """The club's screens, through SSH and a terminal emulator."""
 
-import asyncio
+import contextlib
 import random
 
+import asyncssh
 import pytest
 
-from hex_tui.club.tournament import System
+from hex_tui.club.tournaments.tournament import System
 from hex_tui.ui.club.lobby import LobbyScreen
 from tests.club.harness import RED_WINS, finish, game, member, options, organiser, play, wait
 from tests.server.harness import ESCAPE, new_key, serving, two_players, until, visit
@@ -16,7 +17,7 @@ LEFT, RIGHT, UP, DOWN, END = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B", "\x1b[F"
 def known(club, name):
     """A member who acts through the club itself, and their key, for when they come by SSH."""
     key = new_key()
-    return club.log_in(name, key.get_fingerprint(), "127.0.0.1"), key
+    return club.logins.log_in(name, key.get_fingerprint(), "127.0.0.1"), key
 
 
 async def test_a_rated_challenge_by_mouse_alone(home):
@@ -80,7 +81,7 @@ async def test_one_key_goes_through_the_games_that_wait(home):
         await guest.see("Your move")
         guest.type("N/a1\rN/b2\rN")
         await guest.see("No other game is waiting")
-        tables = host.club.directory.tables.values()
+        tables = host.club.tables
         assert [str(table.match.view.state.last_cell) for table in tables] == ["a1", "b2"]
         guest.type("A")
         (cyd,) = game(host.club, member(host.club, "cyd"), name="cyd")
@@ -112,7 +113,7 @@ async def test_a_spectator_steps_back_while_the_game_goes_on(home):
 async def test_a_tournament_is_made_entered_and_started_from_its_pages(home):
     async with serving(home) as host:
         olga, key = known(host.club, "olga")
-        host.club.members.set_organiser(olga.member, True)
+        host.club.members.change(olga.member, is_organiser=True)
         boss, ann = (
             await visit(host.port, "olga", key=key),
             await visit(host.port, "ann", key=new_key()),
@@ -137,11 +138,10 @@ async def test_moves_elsewhere_do_not_redraw_the_lobby(home, monkeypatch):
         players = game(host.club, member(host.club, "ann"), member(host.club, "bob"), clock="5+0")
         eve = await visit(host.port, "eve")
         await eve.see("ann v bob")
-        await asyncio.sleep(0.5)
-        before = len(redraws), len(eve.output)
+        await until(lambda: not eve.app.screen._is_stale)
+        before = len(redraws)
         play(players, "b1 a1 b2 a2")
-        await asyncio.sleep(1)
-        assert (len(redraws), len(eve.output)) == before
+        assert len(redraws) == before and not eve.app.screen._is_stale
         play(players, "b3")
         await eve.see("ann beat bob")
 
@@ -160,7 +160,7 @@ async def test_a_lesson_follows_one_board_with_its_variations_marks_and_chat(hom
     async with serving(home) as host:
         keys = new_key(), new_key()
         ann, bob = await two_players(host.port, keys, "--no-swap")
-        await until(lambda: host.club.directory.tables["t"].match.view.names == ("ann", "bob"))
+        await until(lambda: host.club.tables.find("t").match.view.names == ("ann", "bob"))
         for at, cell in enumerate(RED_WINS.split()):
             (ann, bob)[at % 2].type(f"/{cell}\r")
             await until(lambda at=at: ann.app.screens[-1].state.moves_played > at)
@@ -215,7 +215,7 @@ async def test_chat_at_a_table_covers_nothing_and_keeps_a_refused_line(home):
         await bob.see("long tail")
         ann.type("/b1\r")
         await bob.see("last b1")
-        limits, guest = host.club.limits, host.club.here[1]
+        limits, guest = host.club.limits, host.club.online[1]
         host.club.rations.charge(limits.chat, guest.account, guest.network, 99)
         bob.type("\r")
         await bob.see("limit of chat")
@@ -232,7 +232,7 @@ async def test_a_running_clock_writes_only_its_face(home):
         sizes = []
         for _ in range(2):
             before = len(ann.output)
-            host.club.database._uptime_before += 60
+            host.club.clock.elapsed += 60
             await ann.see(f"{8 - len(sizes)}:")
             sizes.append(len(ann.output) - before)
         assert sizes[-1] < 80
@@ -255,7 +255,7 @@ async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog)
     async with serving(home, keys_a_second=1e6) as host:
         club, (ann, key) = host.club, known(host.club, "ann")
         boss, bob = organiser(club), member(club, "bob")
-        club.members.set_organiser(ann.member, True)
+        club.members.change(ann.member, is_organiser=True)
         finish(club, ann, bob, "old")
         game(club, bob, name="offer", clock="3d")
         if command:
@@ -277,6 +277,8 @@ async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog)
                 click = f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m"
                 if not guest.closed:
                     guest.type(chance.choice(keys) if chance.random() < 0.75 else click)
-            await asyncio.sleep(0.05)
-            await app.input_queue.drained()
+            # The answer to a request comes after all that was typed has arrived.
+            with contextlib.suppress(asyncssh.ChannelOpenError):
+                await guest.connection.run("help")
+            await until(lambda a=app, g=guest: g.closed or not a.input_queue.backlog)
     assert "Traceback" not in caplog.text

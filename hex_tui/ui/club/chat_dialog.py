@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from hex_tui.club.visit import Visit
+from hex_tui.club.tables.visit import Visit
 from hex_tui.ui.club.chat_box import ChatBox
 from hex_tui.ui.common.dialog import Dialog
 from hex_tui.ui.common.panels import Panel
@@ -29,11 +29,11 @@ class ChatDialog(Dialog[None]):
         yield self._answer
 
     def on_mount(self) -> None:
-        self._visit.table.chat.changed.connect(self._hear)
+        self._visit.chat.changed.connect(self._hear)
         self.on_screen_resume()
 
     def on_unmount(self) -> None:
-        self._visit.table.chat.changed.disconnect(self._hear)
+        self._visit.chat.changed.disconnect(self._hear)
 
     def on_screen_resume(self) -> None:
         self._box.history.show(self._visit.chat_lines)

@@ -1,7 +1,7 @@
 """One tournament: sign-up, its crosstable and its games."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,14 +13,13 @@ from textual.widgets import DataTable
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
-from hex_tui.club.standings import crosstable, legend, standings
-from hex_tui.club.tournament import Pairing, Stage, Tournament
-from hex_tui.engine import HexError
+from hex_tui.club.tournaments.standings import crosstable, legend, standings
+from hex_tui.club.tournaments.tournament import Pairing, Stage, Tournament
 from hex_tui.text import sentence
+from hex_tui.ui.club.menus import confirm
 from hex_tui.ui.club.navigation import OpenProfile, OpenResult, OpenTable
 from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.club.rows import Column, Row, RowList, heading, remark
-from hex_tui.ui.common.dialog import Question
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.common.screen import Availability, Parameters, available
 
@@ -172,20 +171,10 @@ class CrosstableScreen(ClubScreen):
             withdraw()
             self.catch_up()
         else:
-            self._confirm("Withdraw", "You get no more games, and cannot come back.", withdraw)
+            confirm(self.app, "Withdraw", "You get no more games, and cannot come back.", withdraw)
 
     def action_cancel(self) -> None:
         def cancel() -> None:
             self.club.director.cancel(self.guest, self._tournament_id)
 
-        self._confirm("Cancel it", "Its unfinished games are called off.", cancel)
-
-    def _confirm(self, verb: str, text: str, act: Callable[[], None]) -> None:
-        def answered(agreed: bool | None) -> None:
-            try:
-                if agreed:
-                    act()
-            except HexError as refusal:
-                self.say(sentence(refusal))
-
-        self.app.push_screen(Question(f"{verb}?", text, verb, "Go back"), answered)
+        confirm(self.app, "Cancel it", "Its unfinished games are called off.", cancel)

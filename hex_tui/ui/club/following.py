@@ -1,11 +1,15 @@
 """Shares a guest's study board, and keeps it on someone else's while they follow."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
-from hex_tui.club.lessons import StudyBoard, StudyRoom, same_place
+from hex_tui.club.study_room import StudyBoard, StudyRoom, same_place
 from hex_tui.records.tree import Node, Record
+from hex_tui.ui.club.menus import choose
+from hex_tui.ui.common.display import DisplayApp
 
 
 class FollowingScreen(Protocol):
@@ -20,7 +24,7 @@ class FollowingScreen(Protocol):
 
 
 class Following:
-    """`say` is the app's. Call `close` when the screen has gone."""
+    """Call `close` when the screen has gone."""
 
     def __init__(
         self,
@@ -28,12 +32,14 @@ class Following:
         game: int,
         guest: Guest,
         screen: FollowingScreen,
-        say: Callable[[str], None],
+        app: DisplayApp,
     ) -> None:
-        self.screen, self._room, self._say = screen, room, say
+        self.screen, self._room, self._app = screen, room, app
         self._board = room.open(game, guest, screen.record.current)
         self._led_to: Node | None = None
         self._is_behind = False
+        if leaders := self.leaders:
+            app.say(f"{leaders[0].guest.label} is studying this game too. F follows their board.")
 
     @property
     def leader(self) -> StudyBoard | None:
@@ -45,6 +51,16 @@ class Following:
 
     def is_on(self, screen: object) -> bool:
         return screen is self.screen
+
+    def toggle(self) -> None:
+        if self.leader:
+            self.stop("This is your own board again.")
+        elif len(leaders := self.leaders) == 1:
+            self.follow(leaders[0])
+        elif leaders:
+            choose(self._app, "Follow", {b.guest.label: partial(self.follow, b) for b in leaders})
+        else:
+            raise GuestRefused("nobody else has this game open")
 
     def follow(self, leader: StudyBoard) -> None:
         self.stop()
@@ -58,7 +74,7 @@ class Following:
             self.leader.moved.disconnect(self._hear)
             self._board.leader = None
             if why:
-                self._say(why)
+                self._app.say(why)
 
     def moved(self) -> None:
         """Our own screen shows another position."""
@@ -81,7 +97,7 @@ class Following:
             self._led_to = same_place(self.screen.record, leader.node)
             self.screen.go(self._led_to)
             if not self._led_to.comment:
-                self._say(f"Following {leader.guest.label}.")
+                self._app.say(f"Following {leader.guest.label}.")
 
     def close(self) -> None:
         self.stop()

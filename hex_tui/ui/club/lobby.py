@@ -12,10 +12,10 @@ from textual.content import Content
 from textual.message import Message
 
 from hex_tui.club.club import Club
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, News
-from hex_tui.club.refusal import GuestRefused
-from hex_tui.club.table import Table
-from hex_tui.club.tournament import Stage, Tournament
+from hex_tui.club.tables.table import Table
+from hex_tui.club.tournaments.tournament import Stage, Tournament
 from hex_tui.engine import new_game
 from hex_tui.play.words import counted
 from hex_tui.ui.board.view import BoardPreview
@@ -118,13 +118,13 @@ class LobbyScreen(ClubScreen):
             return available()
         if not isinstance(table, Table):
             return available(in_footer=False)
-        is_theirs = self.club.directory.may_turn_down(table, self.guest)
+        is_theirs = self.club.tables.may_turn_down(table, self.guest)
         may_watch = table.is_offer and not is_theirs
         return available(in_footer=is_theirs if action == "turn_down" else may_watch)
 
     def redraw(self) -> None:
         self._games.show(list(self._game_rows()))
-        people = {guest.account: guest for guest in self.club.here}.values()
+        people = {guest.account: guest for guest in self.club.online}.values()
         if self._people.border_title != (title := f"Here · {len(people)}"):
             self._people.border_title = title
         self._people.show(self._some_of("Here", sorted(people, key=self._order), self._person_row))
@@ -155,9 +155,9 @@ class LobbyScreen(ClubScreen):
         return Row((guest.name, guest.member_id), (guest.name, rating), "bold" if is_me else "")
 
     def _game_rows(self) -> Iterator[Row]:
-        directory, guest = self.club.directory, self.guest
-        turns, mine = directory.turns(guest), set(directory.games_of(guest))
-        unfinished = [t for t in directory.tables.values() if not t.match.view.is_over]
+        every, guest = self.club.tables, self.guest
+        turns, mine = every.turns(guest), set(every.games_of(guest))
+        unfinished = [t for t in every if not t.match.view.is_over]
         offers = [table for table in unfinished if table.is_offer]
         invitations = [t for t in offers if guest.member and t.terms.invited == guest.member.id]
         others = [table for table in unfinished if table not in mine and not table.is_offer]
@@ -165,9 +165,11 @@ class LobbyScreen(ClubScreen):
         groups = {
             "Your move": turns,
             "Challenges to you": [table for table in invitations if table not in mine],
-            "Offers": [t for t in offers if t not in mine and t.is_open_to_all],
+            "Offers": [t for t in offers if t not in mine and t.seating.is_open_to_all],
             "Your games and offers": [t for t in unfinished if t in mine and t not in turns],
-            "Live games": [table for table in others if table.is_live and table.visitors],
+            "Live games": [
+                table for table in others if table.is_live and table.attendance.visitors
+            ],
             "By correspondence": slow,
         }
         for title, tables in groups.items():
@@ -187,9 +189,11 @@ class LobbyScreen(ClubScreen):
         if table.is_offer and terms.invited is not None:
             title = f"{title} v {self.club.members.get(terms.invited).name}?"
         elif table.is_offer:
-            ratings = "".join(f" {member.rating}" for member in table.members.values())
+            ratings = "".join(f" {member.rating}" for member in table.seating.members.values())
             title = f"{title}{ratings} v (open)"
-        left = _roughly(table.seconds_to_move) if is_our_move and not table.is_live else ""
+        left = (
+            _roughly(table.timekeeper.seconds_to_move) if is_our_move and not table.is_live else ""
+        )
         rules = f"{table.rules} rated" if terms.rated else table.rules
         return Row(table, (f" {title}", rules, left), "bold" if is_our_move else "")
 
@@ -242,7 +246,7 @@ class LobbyScreen(ClubScreen):
         self.post_message(OpenTable(self._chosen_table(), to_play=False))
 
     def action_turn_down(self) -> None:
-        self.club.directory.turn_down(self._chosen_table(), self.guest)
+        self.club.tables.turn_down(self._chosen_table(), self.guest)
 
     def action_talk(self) -> None:
         self.set_focus(self._chat.entry)

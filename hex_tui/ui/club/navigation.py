@@ -4,13 +4,19 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from hex_tui.club.table import Table
+from hex_tui.club.tables.table import Table
+from hex_tui.club.tables.visit import Visit
 
 
 @dataclass
 class OpenTable(Message):
     table: Table
     to_play: bool = True
+
+
+@dataclass
+class SitDown(Message):
+    visit: Visit
 
 
 @dataclass

@@ -5,11 +5,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 
 from hex_tui.club.club import Club
-from hex_tui.club.director import MOST_ROUNDS
 from hex_tui.club.guests import Guest
-from hex_tui.club.referee import Terms
-from hex_tui.club.tournament import System, Tournament
-from hex_tui.club.visit import Visit
+from hex_tui.club.tables.terms import Terms
+from hex_tui.club.tables.visit import Visit
+from hex_tui.club.tournaments.director import MOST_ROUNDS
+from hex_tui.club.tournaments.tournament import System, Tournament
 from hex_tui.engine import Seat
 from hex_tui.play.options import GameOptions
 from hex_tui.records.tree import DAY
@@ -36,7 +36,7 @@ class OfferDialog(NewGameDialog):
     ) -> None:
         super().__init__(options, "Challenge" if rival else "New game")
         self._club, self._guest = club, guest
-        self._table = text_field(club.directory.free_name(guest), "a name", 24)
+        self._table = text_field(club.tables.free_name(guest), "a name", 24)
         self._rival, self._rated = (
             text_field(rival, "anyone, or a member", 24),
             Choice(_RATED, rated),
@@ -53,7 +53,7 @@ class OfferDialog(NewGameDialog):
         """Makes the table, so that a refusal leaves the form open."""
         options, rival = super().result(), self._rival.value.strip()
         terms = Terms(self._rated.chosen, self._club.members.named(rival).id if rival else None)
-        self.visit = self._club.directory.create(
+        self.visit = self._club.tables.create(
             self._guest, self._table.value.strip(), options, terms
         )
         return options

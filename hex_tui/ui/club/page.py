@@ -12,7 +12,6 @@ from textual.widget import Widget
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
-from hex_tui.club.members import Member
 from hex_tui.ui.common.footer import KeyFooter
 from hex_tui.ui.common.keys import HELP
 from hex_tui.ui.common.panels import Panel, clickable, spread
@@ -37,12 +36,19 @@ BACK = [
 
 
 class PageBar(Widget):
-    member: reactive[Member | None] = reactive(None)
+    who = reactive("")
 
     def __init__(self, current: str, guest: Guest) -> None:
         super().__init__()
         self._current, self._guest = current, guest
-        self.set_reactive(PageBar.member, guest.member)
+        self.set_reactive(PageBar.who, self._words())
+
+    def _words(self) -> str:
+        member = self._guest.member
+        return f"{member.name} {member.rating} " if member else f"{self._guest.label} "
+
+    def catch_up(self) -> None:
+        self.who = self._words()
 
     def render(self) -> Content:
         links = [clickable(Content.styled(" ◆ Hex club ", "bold $accent"), "app.menu")]
@@ -51,10 +57,9 @@ class PageBar(Widget):
             if page == self._current:
                 text = text.stylize("bold reverse")
             links.append(clickable(text, f"app.{page.lower()}"))
-        left, member = Content(" ").join(links), self.member
-        who = f"{member.name} {member.rating} " if member else f"{self._guest.label} "
+        left = Content(" ").join(links)
         room = max(0, self.size.width - left.cell_length - 1)
-        return spread(left, Content.styled(who, "$muted").truncate(room), self.size.width)
+        return spread(left, Content.styled(self.who, "$muted").truncate(room), self.size.width)
 
 
 class ClubScreen(HexScreen):
@@ -118,13 +123,13 @@ class ClubScreen(HexScreen):
         if self.is_active:
             now = time.monotonic()
             turn = max(now + _GATHER_SECONDS, ClubScreen._next_turn)
-            ClubScreen._next_turn = turn + TURN_SECONDS + SECONDS_A_GUEST * len(self.club.here)
+            ClubScreen._next_turn = turn + TURN_SECONDS + SECONDS_A_GUEST * len(self.club.online)
             self.set_timer(turn - now, self.catch_up)
 
     def catch_up(self) -> None:
         if self.is_active:
             self._is_stale = False
-            self._bar.member = self.guest.member
+            self._bar.catch_up()
             self.redraw()
 
     def say(self, message: str) -> None:

@@ -9,14 +9,16 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from hex_tui.club.club import Club
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
 from hex_tui.club.members import Member
-from hex_tui.club.refusal import GuestRefused
 from hex_tui.engine import new_game
 from hex_tui.play.words import counted
 from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.club.navigation import OpenResult
+from hex_tui.ui.club.offers import offer_game
 from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
+from hex_tui.ui.club.people import keys_menu
 from hex_tui.ui.club.rating_chart import RatingChart
 from hex_tui.ui.club.result_rows import RESULT_COLUMNS, day_of, result_row
 from hex_tui.ui.club.rows import MORE, PAGE, RowList, remark
@@ -28,7 +30,7 @@ class ProfileScreen(ClubScreen):
     PAGE = "Profile"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "challenge", "Challenge", tooltip="Challenge this member"),
-        Binding("K", "app.keys", "My keys", tooltip="Add or remove your SSH keys"),
+        Binding("K", "keys", "My keys", tooltip="Add or remove your SSH keys"),
         *PAGE_KEYS,
         *BACK,
     ]
@@ -46,7 +48,9 @@ class ProfileScreen(ClubScreen):
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
         is_own = self._member == self.guest.member_id
-        return available(action != "challenge" or not is_own, in_footer=action != "keys" or is_own)
+        if action == "keys":
+            return available(self.guest.member, in_footer=is_own)
+        return available(action != "challenge" or not is_own)
 
     def redraw(self) -> None:
         member = self.club.members.get(self._member)
@@ -68,7 +72,7 @@ class ProfileScreen(ClubScreen):
             counted(member.games, "rated game"),
             f"{wins} won, {losses} lost in all",
             "",
-            f"{role}, here now" if self.club.connections_of(member.id) else role,
+            f"{role}, here now" if self.club.online.connections_of(member.id) else role,
             f"Joined {day_of(member.joined)}",
         )
         return Content.assemble((f"{member.rating.in_full}\n", "bold $accent"), "\n".join(lines))
@@ -77,7 +81,7 @@ class ProfileScreen(ClubScreen):
         if isinstance(self._games.subject, int) and self.has_class("-spacious"):
             results = self.club.results
             with contextlib.suppress(GuestRefused):
-                record = results.record_of(results.get(self._games.subject))
+                record = results.record_of(self._games.subject)
                 self._preview.show(record.current.state)
 
     def on_option_list_option_selected(self) -> None:
@@ -88,5 +92,8 @@ class ProfileScreen(ClubScreen):
         else:
             self.post_message(OpenResult(self._games.subject))
 
-    async def action_challenge(self) -> None:
-        await self.run_action(f"app.challenge({self._member})")
+    def action_challenge(self) -> None:
+        offer_game(self.app, self.club, self.guest, rival=self.club.members.get(self._member).name)
+
+    def action_keys(self) -> None:
+        keys_menu(self.app, self.club, self.guest)

@@ -37,7 +37,7 @@ class RatingsScreen(ClubScreen):
 
     def redraw(self) -> None:
         members, me = self.club.members, self.guest.member
-        leaders = members.leaders(self._most + 1)
+        leaders = members.leaders()
         rows = [Row(None, ("#", "Name", "Rating", "", "Games"), "$muted")]
         for rank, member in enumerate(leaders[: self._most], 1):
             value, deviation = (f"{number:.0f}" for number in member.rating)

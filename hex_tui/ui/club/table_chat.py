@@ -3,7 +3,7 @@
 from textual import events, getters
 from textual.message import Message
 
-from hex_tui.club.visit import Visit
+from hex_tui.club.tables.visit import Visit
 from hex_tui.ui.club.chat_log import ChatLog
 from hex_tui.ui.common.display import DisplayApp
 
@@ -22,11 +22,11 @@ class TableChat(ChatLog):
         self.border_title, self._visit = "Chat", visit
 
     def on_mount(self) -> None:
-        self._visit.table.chat.changed.connect(self._hear)
+        self._visit.chat.changed.connect(self._hear)
         self._catch_up()
 
     def on_unmount(self) -> None:
-        self._visit.table.chat.changed.disconnect(self._hear)
+        self._visit.chat.changed.disconnect(self._hear)
 
     def _hear(self) -> None:
         self.post_message(self.Changed())

@@ -7,11 +7,13 @@ from textual.binding import Binding, BindingType
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
-from hex_tui.club.tournament import Stage, Tournament
+from hex_tui.club.tournaments.tournament import Stage, Tournament
 from hex_tui.play.words import counted
 from hex_tui.ui.club.navigation import OpenTournament
+from hex_tui.ui.club.offers import new_tournament
 from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.club.rows import Column, Row, RowList, heading, remark
+from hex_tui.ui.common.screen import Availability, Parameters, available
 
 PAST_TOURNAMENTS = 50
 
@@ -19,7 +21,7 @@ PAST_TOURNAMENTS = 50
 class TournamentsScreen(ClubScreen):
     PAGE = "Tournaments"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "app.new_tournament", "New tournament", tooltip="New tournament"),
+        Binding("n", "new_tournament", "New tournament", tooltip="New tournament"),
         *PAGE_KEYS,
         *BACK,
     ]
@@ -32,6 +34,10 @@ class TournamentsScreen(ClubScreen):
 
     def body(self) -> ComposeResult:
         yield self._list
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        member = self.guest.member
+        return available(action != "new_tournament" or (member and member.is_organiser))
 
     def redraw(self) -> None:
         rows, listed = [], self.club.director.listed()
@@ -60,3 +66,6 @@ class TournamentsScreen(ClubScreen):
 
     def on_option_list_option_selected(self) -> None:
         self.post_message(OpenTournament(self._list.subject))
+
+    def action_new_tournament(self) -> None:
+        new_tournament(self.app, self.club, self.guest)

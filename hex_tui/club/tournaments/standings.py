@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hex_tui.club.tournament import Pairing, System, Tournament
+from hex_tui.club.tournaments.tournament import Pairing, System, Tournament
 
 
 class Standing(NamedTuple):

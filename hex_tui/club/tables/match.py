@@ -2,44 +2,33 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import NamedTuple
 
-from hex_tui.club.refusal import GuestRefused, NotSaved
+from hex_tui.club.errors import NotSaved
+from hex_tui.club.tables.consent import Consent
+from hex_tui.club.tables.terms import Terms
 from hex_tui.engine import Concede, Ending, Move, Seat
 from hex_tui.play.match import Match, Seats
 from hex_tui.play.options import human_seats
 from hex_tui.play.view import Change, Proposal, View
 from hex_tui.records.tree import Record
 
-
-class Terms(NamedTuple):
-    rated: bool = False
-    # The member for whom a seat is kept.
-    invited: int | None = None
-    # The tournament's name.
-    event: str = ""
-
-    @property
-    def is_strict(self) -> bool:
-        """No undo and no hints."""
-        return self.rated or bool(self.event)
+# Endless takebacks could grow a record without bound; past this it keeps only the line played.
+MOST_NODES = 2000
 
 
-class RefereedMatch(Match):
+class ClubMatch(Match):
     def __init__(self, record: Record, now: Callable[[], float], terms: Terms) -> None:
-        self.terms = terms
+        self.is_live = not (record.control and record.control.per_move)
+        self.consent = Consent(terms, self.is_live)
         # Stores a view before anyone sees it, or raises `NotSaved`.
-        self.store: Callable[[View], None] = lambda view: None
+        self.save: Callable[[View], None] = lambda view: None
+        # Whether the clocks must wait for someone.
+        self.must_wait: Callable[[], bool] = lambda: False
         # Whoever caused the game to be called off.
         self.at_fault: Seats = frozenset()
         # Paused because the disk is full: nobody loses time over a move that was refused.
         self.is_held = False
-        self._declined: set[tuple[int, Proposal, Seats]] = set()
         super().__init__(record, now)
-
-    @property
-    def is_correspondence(self) -> bool:
-        return bool(self.record.control and self.record.control.per_move)
 
     @property
     def yet_to_move(self) -> Seats:
@@ -49,16 +38,13 @@ class RefereedMatch(Match):
                 seats.discard(node.parent.state.seat_of(node.colour))
         return frozenset(seats)
 
-    def allows(self, proposal: Proposal) -> bool:
-        if proposal in (Proposal.UNDO, Proposal.REDO):
-            return not self.terms.is_strict
-        if proposal is Proposal.PAUSE and self.is_correspondence:
-            return False
-        return not self.terms.event
-
     def play(self, seats: Seats, move: Move, revision: int | None = None) -> None:
         self.release()
         super().play(seats, move, revision)
+        if self._revision % 100 == 0 and sum(1 for _ in self.record.root.walk()) > MOST_NODES:
+            for node in self.record.current.end().path()[1:]:
+                assert node.parent
+                node.parent.children = [node]
 
     def release(self) -> None:
         if self.is_held:
@@ -66,18 +52,14 @@ class RefereedMatch(Match):
             self.set_paused(False)
 
     def ask(self, seats: Seats, proposal: Proposal) -> None:
-        if (self._revision, proposal, seats) in self._declined and not self.view.request:
-            raise GuestRefused("that has been declined; you can ask again after the next move")
-        if self.view.request and self.view.request.by == seats:
-            raise GuestRefused("your last request is still waiting for an answer")
+        self.consent.check(self.view, seats, proposal)
         super().ask(seats, proposal)
 
     def answer(self, seats: Seats, agreed: bool) -> None:
         request = self.view.request
         super().answer(seats, agreed)
         if request and not agreed:
-            self._declined = {each for each in self._declined if each[0] == self._revision}
-            self._declined.add((self._revision, request.proposal, request.by))
+            self.consent.decline(self._revision, request)
 
     def call_off(self, why: str, at_fault: Seats = frozenset()) -> None:
         self.at_fault = at_fault
@@ -86,31 +68,27 @@ class RefereedMatch(Match):
     def forfeit(self, seat: Seat) -> None:
         self._advance(Concede(self.view.state.colour_of(seat), Ending.FORFEIT))
 
-    def _plan(self, seats: Seats, proposal: Proposal) -> Callable[[], None]:
-        if not self.allows(proposal):
-            kind = "tournament" if self.terms.event else "rated"
-            if proposal is Proposal.PAUSE and self.is_correspondence:
-                kind = "correspondence"
-            raise GuestRefused(f"you cannot {proposal.value} in a {kind} game")
-        return super()._plan(seats, proposal)
-
     def _advance(self, move: Move) -> None:
         if isinstance(move, Concede) and self.yet_to_move and len(human_seats(self.record)) > 1:
             seat = self.view.state.seat_of(move.colour)
-            what = "withdrew" if move.reason is Ending.RESIGNED else "never moved"
-            if move.reason is Ending.FORFEIT:
-                what = "left"
-            self.call_off(f"{self.view.names[seat]} {what}", frozenset([seat]))
+            what = {Ending.RESIGNED: "withdrew", Ending.FORFEIT: "left"}.get(move.reason)
+            self.call_off(f"{self.view.names[seat]} {what or 'never moved'}", frozenset([seat]))
         else:
             super()._advance(move)
 
+    def _run_clocks(self) -> None:
+        super()._run_clocks()
+        if self._clocks and self._clocks.running is not None and self.must_wait():
+            self._paused = True
+            super()._run_clocks()
+
     def _show(self, view: View) -> None:
-        if view.change in (Change.PAUSED, Change.RESUMED, Change.PRESENCE):
+        if view.change in (Change.PAUSED, Change.RESUMED):
             with contextlib.suppress(NotSaved):
-                self.store(view)
-        elif view.change not in (Change.ASKED, Change.REFUSED):
+                self.save(view)
+        elif view.change not in (Change.ASKED, Change.REFUSED, Change.PRESENCE):
             try:
-                self.store(view)
+                self.save(view)
             except NotSaved:
                 self._go_back()
                 raise

@@ -6,16 +6,16 @@ import math
 import time
 from dataclasses import replace
 
-from hex_tui.club import pairing as pairings
-from hex_tui.club.directory import TableDirectory, check_terms
-from hex_tui.club.facilities import Facilities
+from hex_tui.club.errors import GuestRefused, NotSaved
 from hex_tui.club.guests import Guest, News, member_claim
 from hex_tui.club.names import checked_player_name, folded
-from hex_tui.club.referee import Terms
-from hex_tui.club.refusal import GuestRefused, NotSaved
-from hex_tui.club.standings import standings
-from hex_tui.club.table import Table
-from hex_tui.club.tournament import MOST_PLAYERS, Pairing, Stage, System, Tournament
+from hex_tui.club.services import Services
+from hex_tui.club.tables.registry import Tables
+from hex_tui.club.tables.table import Table
+from hex_tui.club.tables.terms import Terms
+from hex_tui.club.tournaments import pairing as pairings
+from hex_tui.club.tournaments.standings import standings
+from hex_tui.club.tournaments.tournament import MOST_PLAYERS, Pairing, Stage, System, Tournament
 from hex_tui.engine import Seat
 from hex_tui.play.options import GameOptions
 from hex_tui.text import clean_name
@@ -30,10 +30,9 @@ log = logging.getLogger(__name__)
 class Director:
     """`keep_time` works out each step from what is stored, so a kill between two loses neither."""
 
-    def __init__(self, club: Facilities, directory: TableDirectory) -> None:
-        self._club, self._directory = club, directory
-        stored = club.database.rows("SELECT id, state FROM tournaments ORDER BY id")
-        self.tournaments = {id: Tournament.from_stored(state) for id, state in stored}
+    def __init__(self, club: Services, tables: Tables) -> None:
+        self._club, self._tables = club, tables
+        self.tournaments = {each.id: each for each in club.store.tournaments.load()}
         self._round_ended: dict[int, float] = {}
 
     def find(self, name: str) -> Tournament:
@@ -50,16 +49,14 @@ class Director:
         return {player: self._club.members.get(player).name for player in tournament.players}
 
     def table_of(self, tournament: Tournament, pairing: Pairing) -> Table | None:
-        return self._directory.tables.get(tournament.table_name(pairing))
+        return self._tables.get(tournament.table_name(pairing))
 
     def winners(self, tournament: Tournament) -> str:
         names = self.names(tournament)
         return " and ".join(names[each.player] for each in standings(tournament) if each.place == 1)
 
     def _save(self, tournament: Tournament) -> Tournament:
-        self._club.database.write(
-            "REPLACE INTO tournaments VALUES (?, ?)", tournament.id, tournament.stored()
-        )
+        self._club.store.tournaments.save(tournament)
         self.tournaments[tournament.id] = tournament
         self._club.changed.send()
         return tournament
@@ -86,7 +83,7 @@ class Director:
             raise GuestRefused(f"there is already a tournament called {name}")
         if len(running) >= MOST_OPEN:
             raise GuestRefused(f"the club is at its limit of {MOST_OPEN} tournaments at once")
-        check_terms(options, Terms(rated))
+        Terms(rated).check(options)
         state = options.start().root.state
         if len(state.seating) != 2 or options.handicap:
             raise GuestRefused("a tournament's games are for two players, with no handicap")
@@ -134,7 +131,8 @@ class Director:
             return
         if len(tournament.players) >= (most := MOST_PLAYERS[tournament.system]):
             raise GuestRefused(f"{tournament.name} is full, with {most} players")
-        if any(self._club.members.share_a_key(member.id, other) for other in tournament.players):
+        roster = self._club.members
+        if any(roster.share_a_key(member, roster.get(other)) for other in tournament.players):
             raise GuestRefused("your key has entered already, under another name")
         self._save(replace(tournament, players=(*tournament.players, member.id)))
 
@@ -188,7 +186,7 @@ class Director:
         tournament = self._save(replace(tournament, pairings=(*tournament.pairings, *new)))
         for bye in (each for each in new if each.second is None and tournament.is_live):
             news = News(f"{tournament.name}: you have a bye in round {bye.round}.")
-            self._club.tell(member_claim(bye.first), news)
+            self._club.online.tell(member_claim(bye.first), news)
         return tournament
 
     def _advance(self, tournament: Tournament) -> None:
@@ -205,9 +203,11 @@ class Director:
             news = News(f"{tournament.name} is over, and won by {self.winners(tournament)}.")
             log.info("tournament %s", news.text)
             for player in tournament.players:
-                self._club.tell(member_claim(player), news)
+                self._club.online.tell(member_claim(player), news)
             return
-        rest = self._club.now() - self._round_ended.setdefault(tournament.id, self._club.now())
+        rest = self._club.clock.now() - self._round_ended.setdefault(
+            tournament.id, self._club.clock.now()
+        )
         if rest >= self._club.limits.break_seconds or not tournament.is_live:
             del self._round_ended[tournament.id]
             self._advance(self._pair(tournament))
@@ -231,12 +231,12 @@ class Director:
         players = [self._club.members.get(id) for id in (pairing.first, pairing.second)]
         options = replace(tournament.options, names=tuple(member.name for member in players))
         terms = Terms(tournament.rated, event=tournament.name)
-        table = self._directory.create_paired(
-            tournament.table_name(pairing), options, terms, players
-        )
+        table = self._tables.create_paired(tournament.table_name(pairing), options, terms, players)
         words = f"{tournament.name}, round {pairing.round}: {table.title}."
         for member in players:
-            self._club.tell(member_claim(member.id), News(words, table.name, tournament.is_live))
+            self._club.online.tell(
+                member_claim(member.id), News(words, table.name, tournament.is_live)
+            )
         return table
 
 

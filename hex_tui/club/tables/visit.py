@@ -2,25 +2,28 @@
 
 from collections.abc import Callable, Iterable
 
-from hex_tui.club.chat import Line
+from hex_tui.club.chat import Line, room_of
+from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, code_claim
 from hex_tui.club.limits import duration
-from hex_tui.club.refusal import GuestRefused
-from hex_tui.club.table import Table
+from hex_tui.club.services import Services
+from hex_tui.club.tables.quotas import Quotas
+from hex_tui.club.tables.table import Table
 from hex_tui.engine import Concede, GameOver, Move, Seat
 from hex_tui.play.participant import Participant
+from hex_tui.play.session import Session
 from hex_tui.play.view import Proposal
 from hex_tui.text import sentence
 
 
 class Visit(Participant):
-    """`check_new_game` raises if the guest is at a limit of games."""
-
     def __init__(
-        self, table: Table, guest: Guest, seats: Iterable[Seat], check_new_game: Callable[[], None]
-    ) -> None:
-        super().__init__(table.session, seats)
-        self.table, self.guest, self._check_new_game = table, guest, check_new_game
+        self, club: Services, table: Table, session: Session, guest: Guest, seats: Iterable[Seat],
+        quotas: Quotas,
+    ) -> None:  # fmt: skip
+        super().__init__(session, seats)
+        self._club, self.table, self.guest, self._quotas = club, table, guest, quotas
+        self.chat = club.room(room_of(table.name))
         self.has_left = False
         table.arrive(self.seats)
 
@@ -43,15 +46,15 @@ class Visit(Participant):
 
     @property
     def may_use_hints(self) -> bool:
-        return bool(self.seats) and not self.table.is_between_people
+        return bool(self.seats) and not self.table.seating.is_between_people
 
     @property
     def may_study(self) -> bool:
         return self.view.is_over
 
     def may_propose(self, proposal: Proposal) -> bool:
-        is_withdrawn = proposal is Proposal.REMATCH and bool(self.table.free_seats)
-        return self.table.match.allows(proposal) and not is_withdrawn
+        is_withdrawn = proposal is Proposal.REMATCH and bool(self.table.seating.free)
+        return self.table.match.consent.allows(proposal) and not is_withdrawn
 
     @property
     def may_abandon(self) -> bool:
@@ -59,17 +62,17 @@ class Visit(Participant):
 
     @property
     def may_claim(self) -> bool:
-        return any(map(self.table.claimable_by, self.seats))
+        return any(map(self.table.timekeeper.claimable_by, self.seats))
 
     def play(self, move: Move, revision: int | None = None) -> None:
-        is_waiting = self.table.is_offer and self.view.state.seat_to_move in self.table.free_seats
+        is_waiting = self.table.is_offer and self.view.state.seat_to_move in self.table.seating.free
         if self.seats and is_waiting and not isinstance(move, Concede):
             raise GuestRefused("nobody has taken the other seat yet")
         super().play(move, revision)
 
     def rematch(self) -> None:
         if self.view.is_over and self.seats and not self.view.request:
-            self._check_new_game()
+            self._quotas.spend_game(self.guest)
         super().rematch()
 
     def abandon(self) -> None:
@@ -82,9 +85,11 @@ class Visit(Participant):
     def claim(self) -> None:
         if self.view.is_over:
             raise GameOver("the game is over")
-        absent = [other for seat in self.seats for other in self.table.claimable_by(seat)]
+        absent = [
+            other for seat in self.seats for other in self.table.timekeeper.claimable_by(seat)
+        ]
         if not absent:
-            wait = duration(self.table.club.limits.claim_seconds)
+            wait = duration(self._club.limits.claim_seconds)
             raise GuestRefused(f"you can claim a live game when your opponent is away for {wait}")
         self.table.match.forfeit(absent[0])
 
@@ -93,22 +98,22 @@ class Visit(Participant):
     @property
     def chat_lines(self) -> list[Line]:
         # A player who looks on from a second window is still a player.
-        is_playing = bool(self.table.seats_of(self.guest)) and not self.view.is_over
-        return self.table.chat.lines_for(self.guest, is_playing)
+        is_playing = bool(self.table.seating.seats_of(self.guest)) and not self.view.is_over
+        return self.chat.lines_for(self.guest, is_playing)
 
     @property
     def is_unheard_by_players(self) -> bool:
-        return not (self.view.is_over or self.table.seats_of(self.guest))
+        return not (self.view.is_over or self.table.seating.seats_of(self.guest))
 
     def say(self, text: str) -> None:
-        self.table.chat.say(self.guest, text, self.is_unheard_by_players)
+        self.chat.say(self.guest, text, self.is_unheard_by_players)
 
     # What they are told
 
     def tag_of(self, seat: Seat) -> str:
-        if member := self.table.members.get(seat):
+        if member := self.table.seating.members.get(seat):
             return str(member.rating) if self.table.terms.rated else ""
-        return "guest" if seat in self.table.owners else ""
+        return "guest" if seat in self.table.seating.owners else ""
 
     @property
     def stakes(self) -> str:
@@ -117,7 +122,7 @@ class Visit(Participant):
     @property
     def code(self) -> str:
         """Their rejoin code, if that is what holds their seat."""
-        claims = [self.table.owners[seat].claim for seat in self.seats]
+        claims = [self.table.seating.owners[seat].claim for seat in self.seats]
         return next((code for code in self.guest.codes if code_claim(code) in claims), "")
 
     @property
@@ -139,20 +144,19 @@ class Visit(Participant):
     def _watchers_news(self) -> list[str]:
         table = self.table
         news = [f"You are watching {table.terms.event or f'table {table.name}'}."]
-        if table.free_seats and (why := table.why_not_sit(self.guest)):
+        if table.seating.free and (why := table.seating.why_not_sit(self.guest)):
             news.append(sentence(why))
-        elif any(table.owners[seat].member is None for seat in self.view.away):
+        elif any(table.seating.owners[seat].member is None for seat in self.view.away):
             news.append("Lost your seat? Press J.")
         return news
 
     def _players_news(self) -> list[str]:
         view, table = self.view, self.table
-        if table.free_seats:
-            invited = table.terms.invited
-            who = "a player" if invited is None else table.club.members.get(invited).name
+        if table.seating.free:
+            who = table.seating.invited.name if table.seating.invited else "a player"
             return [f"Waiting for {who} to join {table.name}."]
-        if absent := table.absentees:
-            wait = duration(table.club.limits.claim_seconds)
+        if absent := table.timekeeper.absentees:
+            wait = duration(self._club.limits.claim_seconds)
             then = (
                 "Press f to claim the game." if self.may_claim else f"You can claim after {wait}."
             )
@@ -160,12 +164,17 @@ class Visit(Participant):
         news = ["The clocks are stopped; p starts them."] if view.paused else []
         if view.state.moves_played < 3:
             news.append(f"You are {view.state.colour_of(min(self.seats)).label}.")
-        if table.awaits_first_move and self.my_turn and (view.clocks or table.terms.is_strict):
-            news.append(f"Move within {duration(table.first_move_seconds)}.")
+        if (
+            table.timekeeper.awaits_first_move
+            and self.my_turn
+            and (view.clocks or table.terms.is_strict)
+        ):
+            news.append(f"Move within {duration(table.timekeeper.first_move_seconds)}.")
         return news
 
     def _rating_changes(self) -> str:
-        result = self.table.result if self.table.terms.rated else None
+        game = self.table.game if self.table.terms.rated else None
+        result = None if game is None else self._club.results.get(game)
         return "\n".join(
             f"{player.name} {player.rating:.0f} ({player.change:+.0f})"
             for player in (result.players if result else ())

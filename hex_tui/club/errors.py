@@ -9,3 +9,8 @@ class GuestRefused(Refused):
 
 class NotSaved(Refused):
     """The database could not be written, and nothing has changed."""
+
+
+class Banned(GuestRefused):
+    def __init__(self) -> None:
+        super().__init__("you are banned from this club")

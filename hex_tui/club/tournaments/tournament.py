@@ -1,7 +1,6 @@
 """A tournament, as a value. Players are members' ids."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -98,22 +97,3 @@ class Tournament:
     def table_name(self, pairing: Pairing) -> str:
         """The dots keep it apart from any table that a guest can make."""
         return f"t{self.id}.{pairing.round}.{self.players.index(pairing.first) + 1}"
-
-    def stored(self) -> str:
-        return json.dumps(
-            asdict(self) | {"options": self.options.stored() | {"seed": self.options.seed}}
-        )
-
-    @classmethod
-    def from_stored(cls, text: str) -> "Tournament":
-        stored = json.loads(text)
-        return cls(
-            stored["id"], stored["name"], System(stored["system"]),
-            replace(GameOptions.from_stored(stored["options"]), seed=stored["options"]["seed"]),
-            stored["rated"], stored["rounds"], stored["starts_at"], Stage(stored["stage"]),
-            tuple(stored["players"]), tuple(stored["withdrawn"]),
-            tuple(
-                Pairing(round, first, second, points and tuple(points), game)
-                for round, first, second, points, game in stored["pairings"]
-            ),
-        )  # fmt: skip

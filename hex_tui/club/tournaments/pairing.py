@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from hex_tui.club.tournament import Pairing, Tournament
+from hex_tui.club.tournaments.tournament import Pairing, Tournament
 
 # A search for a Swiss round that takes longer gives way to one with fewer conditions.
 _MOST_TRIES = 5000

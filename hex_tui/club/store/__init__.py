@@ -1,0 +1,1 @@
+"""Everything that the club keeps. Every line of SQL and every migration is in this package."""

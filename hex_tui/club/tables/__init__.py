@@ -1,0 +1,1 @@
+"""Tables: the places at which games are played."""
