@@ -6,8 +6,8 @@ import pytest
 
 from hex_tui.ai.pool import ComputerPlayer, Pool
 from hex_tui.ai.resigning import Decision, Resigner
-from hex_tui.club.services import Services
 from hex_tui.club.limits import Limits
+from hex_tui.club.services import Services
 from hex_tui.engine import Cell, Colour, Concede, new_game
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.records.tree import Node
