@@ -87,15 +87,15 @@ def main() -> None:
     # For the workers: one thread each, and no handing of tensors' memory back to the system.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 30), MALLOC_MMAP_MAX_="0")
-    from hex_tui.training.devices import NoSuchDevice, find_device
+    from hex_tui.training.backends.choice import NoSuchDevice, find_backend
     from hex_tui.training.run import Run, Settings
 
     try:
-        device = find_device(flags.pop("device"), flags.pop("torch_layers"))
+        backend = find_backend(flags.pop("device"), flags.pop("torch_layers"))
     except NoSuchDevice as error:
         parser.exit(1, f"{error}\n")
-    print(f"Training on {device}", flush=True)
-    run = Run(Settings(device=device, **flags), lambda line: print(line, flush=True))
+    print(f"Training on {backend}", flush=True)
+    run = Run(Settings(backend=backend, **flags), lambda line: print(line, flush=True))
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: run.stop())
     run.train()

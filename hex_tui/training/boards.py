@@ -1,7 +1,7 @@
 """Boards in self-play: flattened, and as their mover sees them, so each move transposes them."""
 
 from hex_tui.ai.features import Boards
-from hex_tui.training.compiling import Array, portable
+from hex_tui.training.jit import Array, portable
 
 
 @portable
@@ -16,7 +16,7 @@ def copy_board(source: Boards, target: Boards) -> None:
 
 
 @portable
-def change_sides(board: Boards, size: int) -> None:
+def flip_perspective(board: Boards, size: int) -> None:
     """Make it the other player's view."""
     for row in range(size):
         for column in range(row + 1):
@@ -25,14 +25,14 @@ def change_sides(board: Boards, size: int) -> None:
 
 
 @portable
-def turn_half_round(board: Boards) -> None:
+def rotate_180(board: Boards) -> None:
     for here in range(len(board) // 2):
         there = len(board) - 1 - here
         board[here], board[there] = board[there], board[here]
 
 
 @portable
-def play_and_turn(board: Boards, move: int, size: int, group: Array) -> bool:
+def play_and_flip(board: Boards, move: int, size: int, group: Array) -> bool:
     """Play, change sides, and say whether the move won. `group` is room for a list of cells."""
     group[0], board[move] = move, 2
     found, done, top, bottom = 1, 0, False, False
@@ -47,5 +47,5 @@ def play_and_turn(board: Boards, move: int, size: int, group: Array) -> bool:
                     found += 1
     for at in range(found):
         board[group[at]] = 1
-    change_sides(board, size)
+    flip_perspective(board, size)
     return top and bottom

@@ -3,28 +3,22 @@
 import torch
 from torch import Tensor
 
-from hex_tui.training.byte_network import ByteNetwork
+from hex_tui.training.backends.base import Backend
 from hex_tui.training.model import Model
 from hex_tui.training.planes import encode_flat
 
 
 class Evaluator:
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, backend: Backend) -> None:
+        self._model, self._backend = model.to(backend.device), backend
         self.refresh()
 
     def refresh(self) -> None:
-        """Our own kernels work on a copy of the weights, which falls behind as the model learns."""
-        model = self._model
-        self._in_bytes = ByteNetwork(model.stacked()) if model.device.own_kernels else None
+        """Call this after the model has learnt."""
+        self._forward = self._backend.inference(self._model)
 
     @torch.no_grad()
     def __call__(self, boards: Tensor) -> tuple[Tensor, Tensor]:
-        features, model = encode_flat(boards), self._model
-        if self._in_bytes:
-            outputs, summaries = map(torch.from_numpy, self._in_bytes.forward(features.numpy()))
-            outlook = model.outlook(summaries)
-        else:
-            outputs, outlook = model(features.to(model.device.name))
-        logits, values = outputs[:, :, 0].contiguous(), torch.tanh(outlook / 2)
+        policies, value_logit = self._forward(encode_flat(boards))
+        logits, values = policies[:, :, 0].contiguous(), torch.tanh(value_logit / 2)
         return logits.to(boards.device), values.to(boards.device)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import torch
 
-from hex_tui.training.compiling import Array, portable
+from hex_tui.training.jit import Array, portable
 
 # A node keeps only its likeliest moves, as a short search never reaches the rest.
 EDGES = 12
@@ -21,7 +21,7 @@ class Forest(NamedTuple):
     # By game. Simulation `n` creates node `n`, and the newest node waits for the network.
     newest: Array
     temperatures: Array
-    starts_turned: Array
+    starts_rotated: Array
     # By game and cell. A leaf is the newest node's board, as the network is to see it.
     roots: Array
     leaves: Array
@@ -71,7 +71,7 @@ def new_forest(games: int, size: int, simulations: int, device: str = "cpu") -> 
 
 
 @portable
-def offer_edge(forest: Forest, game: int, node: int, move: int, logit: float, most: int) -> None:
+def insert_top_k(forest: Forest, game: int, node: int, move: int, logit: float, most: int) -> None:
     """Keep the move if it is among the node's `most` likeliest so far, which stay in order."""
     moves, logits = forest.moves[game, node], forest.logits[game, node]
     width = forest.widths[game, node]
@@ -86,14 +86,14 @@ def offer_edge(forest: Forest, game: int, node: int, move: int, logit: float, mo
 
 
 @portable
-def edge_value(forest: Forest, game: int, node: int, edge: int, untried: float) -> float:
+def edge_value(forest: Forest, game: int, node: int, edge: int, unvisited: float) -> float:
     visits = forest.visits[game, node, edge]
-    return forest.totals[game, node, edge] / visits if visits else untried
+    return forest.totals[game, node, edge] / visits if visits else unvisited
 
 
 @portable
-def completion(forest: Forest, game: int, node: int) -> tuple[float, float]:
-    """What an untried move is taken to be worth, and how many logits a unit of value is worth."""
+def mixed_value(forest: Forest, game: int, node: int) -> tuple[float, float]:
+    """The completed Q of an unvisited move, and how many logits a unit of value is worth."""
     count, weight, weighted, lowest, highest = 0, 1e-30, 0.0, 1.0, -1.0
     for edge in range(forest.widths[game, node]):
         if forest.visits[game, node, edge]:
@@ -104,7 +104,7 @@ def completion(forest: Forest, game: int, node: int) -> tuple[float, float]:
             count += forest.visits[game, node, edge]
             weight, weighted = weight + prior, weighted + prior * value
             lowest, highest = min(lowest, value), max(highest, value)
-    untried = (forest.values[game, node] + count * weighted / weight) / (1 + count)
-    spread = max(highest, untried) - min(lowest, untried)
+    unvisited = (forest.values[game, node] + count * weighted / weight) / (1 + count)
+    spread = max(highest, unvisited) - min(lowest, unvisited)
     # Small differences count for more in a decided game, but noise is not blown up.
-    return untried, min(36.0, max(18.0, 9.0 / (spread + 1e-6)))
+    return unvisited, min(36.0, max(18.0, 9.0 / (spread + 1e-6)))

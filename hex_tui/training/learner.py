@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from hex_tui.training.cuda import replayed
+from hex_tui.training.backends.base import Backend
 from hex_tui.training.model import Model
 from hex_tui.training.planes import encode_flat
 from hex_tui.training.selfplay import Positions
@@ -18,7 +18,7 @@ WEIGHT_DECAY = 0.03
 REPLY_WEIGHT = 0.2
 VALUE_WEIGHT = 1.5
 # Nothing else keeps the logits from drifting together, which wastes the range of a byte.
-DRIFT_WEIGHT = 5e-4
+Z_LOSS_WEIGHT = 5e-4
 WARM_UP_STEPS = 100
 
 
@@ -34,7 +34,8 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
 class Learner:
     """`average` trails the trained weights; it is the steadier network, and the one that plays."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, backend: Backend) -> None:
+        self._backend, model = backend, model.to(backend.device)
         self.model, self.average = model, copy.deepcopy(model).requires_grad_(False)
         self.steps = 0
         self._steps_by_size: dict[int, Callable[..., Tensor]] = {}
@@ -66,32 +67,32 @@ class Learner:
         """Returns the policy loss and the value loss, unread, so that a GPU is not waited for."""
         self.steps += 1
         rate *= min(1.0, self.steps / WARM_UP_STEPS)
-        pull = max(0.002, 20 / (self.steps + 20))
+        ema_rate = max(0.002, 20 / (self.steps + 20))
         if size not in self._steps_by_size:
-            self._steps_by_size[size] = replayed(self._step, self.model.device.for_search)
+            self._steps_by_size[size] = self._backend.capture(self._step)
         fields = (torch.from_numpy(batch[name].copy()) for name in batch.dtype.names or ())
-        return self._steps_by_size[size](*fields, torch.tensor([rate, pull])).clone()
+        return self._steps_by_size[size](*fields, torch.tensor([rate, ema_rate])).clone()
 
     def _step(self, boards: Tensor, *others: Tensor) -> Tensor:
-        device = self.model.device.name
-        policy, reply, value, (rate, pull) = (each.to(device).float() for each in others)
-        logits, outlook = self.model(encode_flat(boards).to(device))
+        device = self._backend.device
+        policy, reply, value, (rate, ema_rate) = (each.to(device).float() for each in others)
+        logits, value_logit = self._backend.forward(self.model, encode_flat(boards))
         logits = logits.masked_fill((boards != 0).to(device)[:, :, None], -1e4).mT.contiguous()
         policy_loss = functional.cross_entropy(logits[:, 0], policy)
         reply_loss = functional.cross_entropy(logits[:, 1], reply)
-        value_loss = functional.binary_cross_entropy_with_logits(outlook, (value + 1) / 2)
+        value_loss = functional.binary_cross_entropy_with_logits(value_logit, (value + 1) / 2)
         loss = policy_loss + REPLY_WEIGHT * reply_loss + VALUE_WEIGHT * value_loss
-        loss += DRIFT_WEIGHT * logits.logsumexp(2).square().mean()
+        loss += Z_LOSS_WEIGHT * logits.logsumexp(2).square().mean()
         self.model.zero_grad()
-        torch.autograd.backward(loss)
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
-        self._update(rate, pull)
+        self._update(rate, ema_rate)
         return torch.stack([policy_loss, value_loss]).detach()
 
     @torch.no_grad()
-    def _update(self, rate: Tensor, pull: Tensor) -> None:
-        # Rates are tensors, as a recorded step would keep a number for ever.
-        self._adam.param_groups[0].update(lr=rate / 3, capturable=self.model.device.all_on_cuda)
+    def _update(self, rate: Tensor, ema_rate: Tensor) -> None:
+        # Rates are tensors, as a captured step would keep a number for ever.
+        self._adam.param_groups[0].update(lr=rate / 3, capturable=self._backend.captures_graphs)
         self._adam.step()
         gradients = torch.stack([k.grad for k in self._kernels if k.grad is not None])
         self._momentum.mul_(MOMENTUM).add_(gradients)
@@ -100,5 +101,5 @@ class Learner:
         torch._foreach_sub_(self._kernels, list(changes.contiguous()))
         slow = list(self.average.parameters())
         gaps = torch._foreach_sub(list(self.model.parameters()), slow)
-        torch._foreach_mul_(gaps, pull)
+        torch._foreach_mul_(gaps, ema_rate)
         torch._foreach_add_(slow, gaps)

@@ -1,6 +1,6 @@
 """The network in PyTorch. hex_tui/ai/network.py computes the same function in NumPy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -9,15 +9,14 @@ from torch.nn import functional
 
 from hex_tui.ai.features import PLANES, Floats
 from hex_tui.ai.network import POOL_EVERY
-from hex_tui.training.byte_network import BytePass
-from hex_tui.training.cuda import FusedLayer
-from hex_tui.training.devices import Device
-from hex_tui.training.vectors import LANES
 
 Weights = Mapping[str, Floats]
+ConvRelu = Callable[[Tensor, Tensor, Tensor, Tensor | None], Tensor]
 
 HEAD_WIDTH = 48
 VALUE_WIDTH = 64
+# The input is padded to a width that suits a GPU's tensor cores.
+_CHANNEL_MULTIPLE = 16
 
 
 class Dense(nn.Module):
@@ -46,21 +45,21 @@ class HexConv(Dense):
         super().__init__(7 * inputs, outputs, gain)
 
 
-def _squares(layers: Sequence[Dense], kind: torch.dtype) -> list[tuple[Tensor, Tensor]]:
+def _conv2d_weights(layers: Sequence[Dense], kind: torch.dtype) -> list[tuple[Tensor, Tensor]]:
     """Each layer's kernel and bias for `conv2d`. One pass for all of them spares a GPU many."""
     taps = torch.stack([layer.weight for layer in layers]).to(kind).mT.unflatten(2, (7, -1))
-    padded = functional.pad(taps, (0, -taps.shape[3] % LANES, 1, 1)).contiguous()
+    padded = functional.pad(taps, (0, -taps.shape[3] % _CHANNEL_MULTIPLE, 1, 1)).contiguous()
     kernels = padded.unflatten(2, (3, 3)).permute(0, 1, 4, 2, 3)
     return list(zip(kernels, torch.stack([layer.bias for layer in layers]).to(kind)))
 
 
-def _layer(boards: Tensor, kernel: Tensor, bias: Tensor, shortcut: Tensor | None) -> Tensor:
+def conv_relu(boards: Tensor, kernel: Tensor, bias: Tensor, shortcut: Tensor | None) -> Tensor:
     """Convolve, add the shortcut, and apply ReLU. Boards have their channels second."""
     outputs = functional.conv2d(boards, kernel, bias, padding=1)
     return (outputs if shortcut is None else outputs + shortcut).relu()
 
 
-def _pooled(boards: Tensor) -> Tensor:
+def _global_pool(boards: Tensor) -> Tensor:
     """Each channel's mean and maximum."""
     cells = boards.flatten(1, 2)
     return torch.cat([cells.mean(1), cells.amax(1)], 1).float()
@@ -69,7 +68,6 @@ def _pooled(boards: Tensor) -> Tensor:
 class Model(nn.Module):
     def __init__(self, blocks: int, channels: int) -> None:
         super().__init__()
-        self.device = Device()
         self.stem = HexConv(PLANES, channels)
         # A new block starts as the identity, so blocks can be added to trained weights.
         self.first = nn.ModuleList(HexConv(channels, channels) for _ in range(blocks))
@@ -94,52 +92,31 @@ class Model(nn.Module):
                 layer.inherit(weights[f"{name}.weight"], weights[f"{name}.bias"], groups)
         return model
 
-    def on(self, device: Device) -> "Model":
-        self.device = device
-        self.to(device.name)
-        return self
-
     def weights(self) -> dict[str, Floats]:
         return {name: np.array(value.cpu().numpy()) for name, value in self.state_dict().items()}
 
-    def outlook(self, summaries: Tensor) -> Tensor:
+    def value_head(self, summaries: Tensor) -> Tensor:
         logits: Tensor = self.value(self.hidden(summaries).relu())
         return logits[:, 0]
 
-    def stacked(self) -> list[Tensor]:
-        """The weights and biases before the value head, as `ByteNetwork` takes them."""
-        channels = len(self.stem.bias)
-        trunk = [layer for block in zip(self.first, self.second) for layer in block]
-        no_pools = torch.zeros(0, 2 * channels, channels), torch.zeros(0, channels)
-        return [
-            functional.pad(self.stem.weight.view(1, 7, PLANES, -1), (0, 0, 0, LANES - PLANES)),
-            self.stem.bias[None],
-            torch.stack([layer.weight.view(7, channels, channels) for layer in trunk]),
-            torch.stack([layer.bias for layer in trunk]),
-            self.head.weight[None, None],
-            self.head.bias[None],
-            functional.pad(self.policy.weight, (0, LANES - 2))[None, None],
-            functional.pad(self.policy.bias, (0, LANES - 2))[None],
-            torch.stack([layer.weight for layer in self.pool]) if self.pool else no_pools[0],
-            torch.stack([layer.bias for layer in self.pool]) if self.pool else no_pools[1],
-        ]
+    def forward(self, features: Tensor, layer: ConvRelu = conv_relu) -> tuple[Tensor, Tensor]:
+        """Move logits (boards, cells, 2), and the logit of the mover's winning chance.
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        """Move logits (boards, cells, 2), and the logit of the mover's winning chance."""
-        if self.device.own_kernels:
-            outputs, summaries = BytePass.apply(features, *self.stacked())
-            return outputs[:, :, :2], self.outlook(summaries)
-        # The weights and the value head stay 32-bit on any device.
-        kind = torch.bfloat16 if self.device.all_on_cuda else torch.float32
-        layer = FusedLayer.apply if self.device.all_on_cuda else _layer
-        planes = functional.pad(features.to(kind), (0, -PLANES % LANES)).permute(0, 3, 1, 2)
-        trunk = layer(planes, *_squares([self.stem], kind)[0], None)
-        blocks = zip(_squares(list(self.first), kind), _squares(list(self.second), kind))
+        The trunk is computed in the type of `features`. The value head is always 32-bit.
+        """
+        kind = features.dtype
+        planes = functional.pad(features, (0, -PLANES % _CHANNEL_MULTIPLE)).permute(0, 3, 1, 2)
+        trunk = layer(planes, *_conv2d_weights([self.stem], kind)[0], None)
+        blocks = zip(
+            _conv2d_weights(list(self.first), kind), _conv2d_weights(list(self.second), kind)
+        )
         for block, (first, second) in enumerate(blocks):
             if block and block % POOL_EVERY == 0:
                 # Tell every cell about the whole board.
-                news = self.pool[block // POOL_EVERY - 1](_pooled(trunk.permute(0, 2, 3, 1)))
-                trunk = (trunk + news.to(kind)[:, :, None, None]).relu()
+                pool_bias = self.pool[block // POOL_EVERY - 1](
+                    _global_pool(trunk.permute(0, 2, 3, 1))
+                )
+                trunk = (trunk + pool_bias.to(kind)[:, :, None, None]).relu()
             trunk = layer(layer(trunk, *first, None), *second, trunk)
         cells = self.head(trunk.permute(0, 2, 3, 1)).relu()
-        return self.policy(cells).flatten(1, 2).float(), self.outlook(_pooled(cells))
+        return self.policy(cells).flatten(1, 2).float(), self.value_head(_global_pool(cells))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from hex_tui.ai.features import PLANES
-from hex_tui.training.compiling import Array, for_each, portable
+from hex_tui.training.jit import Array, for_each, portable
 
 Rows = NDArray[np.int32]
 

@@ -9,7 +9,7 @@ from hex_tui.training.selfplay import Positions
 SMALLEST_WINDOW, DEFAULT_WINDOW = 30_000, 400_000
 
 
-class Replay:
+class ReplayBuffer:
     """`total` counts every position behind the weights, `inherited` those of earlier runs."""
 
     def __init__(self, window: int = DEFAULT_WINDOW) -> None:
@@ -30,15 +30,15 @@ class Replay:
         while excess > 0 and len(self.chunks) > 1:
             excess -= len(self.chunks.popleft()[1])
 
-    def sample(self, count: int, chance: np.random.Generator) -> tuple[int, Positions]:
+    def sample(self, count: int, rng: np.random.Generator) -> tuple[int, Positions]:
         """Positions of one size, half of them turned half round."""
         lengths = np.array([len(positions) for _, positions in self.chunks], float)
         sizes = np.array([size for size, _ in self.chunks])
-        size = int(chance.choice(sizes, p=lengths / lengths.sum()))
+        size = int(rng.choice(sizes, p=lengths / lengths.sum()))
         lengths *= sizes == size
         chunks = [positions for _, positions in self.chunks]
-        picked = chance.choice(len(chunks), count, p=lengths / lengths.sum())
-        rows = zip(picked.tolist(), chance.integers(lengths[picked]).tolist())
+        picked = rng.choice(len(chunks), count, p=lengths / lengths.sum())
+        rows = zip(picked.tolist(), rng.integers(lengths[picked]).tolist())
         # As bytes, because NumPy copies a record one number at a time.
         joined = bytearray().join(chunks[chunk][row].tobytes() for chunk, row in rows)
         batch = np.frombuffer(joined, chunks[picked[0]].dtype)

@@ -16,10 +16,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hex_tui.training.devices import Device
+from hex_tui.training.backends.base import Backend
 from hex_tui.training.learner import Learner
 from hex_tui.training.model import Model
-from hex_tui.training.replay import DEFAULT_WINDOW, Replay
+from hex_tui.training.replay import DEFAULT_WINDOW, ReplayBuffer
 from hex_tui.training.selfplay import Positions, SelfPlay
 
 STEPS_A_ROUND = 20
@@ -34,7 +34,7 @@ class Settings:
     minutes: float = 60.0
     steps: int | None = None
     seed: int = 1
-    device: Device = field(default_factory=Device)
+    backend: Backend = field(default_factory=Backend)
     start_from: Path | None = None
     blocks: int = 8
     channels: int = 32
@@ -56,12 +56,12 @@ class Settings:
         return self.rate + (final - self.rate) * min(1.0, progress)
 
     def self_play(self, model: Model, seed: list[int]) -> SelfPlay:
-        return SelfPlay(model, self.sizes, self.games or self.device.games, self.simulations, seed)
+        games = self.games or self.backend.games
+        return SelfPlay(model, self.backend, self.sizes, games, self.simulations, seed)
 
     @property
     def worker_count(self) -> int:
-        """With the search on the GPU too, more processes would only take turns on it."""
-        return int(not self.device.all_on_cuda) if self.workers is None else self.workers
+        return self.backend.workers if self.workers is None else self.workers
 
 
 def _replace_file(path: Path, write: Callable[[BinaryIO], None]) -> None:
@@ -78,10 +78,10 @@ def read_weights(path: Path, blocks: int = 0, channels: int = 0) -> tuple[Model,
     return Model.from_weights(weights, blocks, channels), positions
 
 
-def _play_for_ever(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
+def _self_play_worker(settings: Settings, seed: list[int], results: Any, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    settings.device.prepare()
-    model = read_weights(settings.folder / "weights.npz")[0].on(settings.device)
+    settings.backend.prepare()
+    model = read_weights(settings.folder / "weights.npz")[0]
     games = settings.self_play(model, seed)
     while os.getppid() == parent:
         latest, positions = read_weights(settings.folder / "weights.npz")
@@ -111,18 +111,18 @@ def received(results: Any) -> Arrivals:
 class Run:
     def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
         self.settings, self._report = settings, report
-        settings.device.prepare()
+        settings.backend.prepare()
         torch.manual_seed(settings.seed)
         settings.folder.mkdir(parents=True, exist_ok=True)
-        self.replay, self.seconds, self._stopping = Replay(settings.window), 0.0, False
+        self.replay, self.seconds, self._stopping = ReplayBuffer(settings.window), 0.0, False
         if (settings.folder / "checkpoint.pt").exists():
             self._resume()
         elif settings.start_from:
             model, positions = read_weights(settings.start_from, settings.blocks, settings.channels)
-            self.learner = Learner(model.on(settings.device))
+            self.learner = Learner(model, settings.backend)
             self.replay.total = self.replay.inherited = positions
         else:
-            self.learner = Learner(Model(settings.blocks, settings.channels).on(settings.device))
+            self.learner = Learner(Model(settings.blocks, settings.channels), settings.backend)
 
     def stop(self) -> None:
         """End after the current round, so that no half-made step is saved."""
@@ -132,7 +132,7 @@ class Run:
         # By way of the processor, so that a run can go on with another device.
         state = torch.load(self.settings.folder / "checkpoint.pt", "cpu", weights_only=True)
         model = Model.from_weights({n: t.numpy() for n, t in state["model"].items()})
-        self.learner = Learner(model.on(self.settings.device))
+        self.learner = Learner(model, self.settings.backend)
         self.learner.restore(state)
         self.replay.total, self.seconds = state["positions"], state["seconds"]
         self.replay.inherited = state.get("inherited", 0)
@@ -164,7 +164,7 @@ class Run:
         results = spawning.Queue()
         seeds = [[settings.seed, self.learner.steps, n] for n in range(settings.worker_count + 2)]
         workers = [
-            spawning.Process(target=_play_for_ever, args=(settings, seed, results, os.getpid()))
+            spawning.Process(target=_self_play_worker, args=(settings, seed, results, os.getpid()))
             for seed in seeds[2:]
         ]
         for worker in workers:
@@ -176,7 +176,7 @@ class Run:
                 worker.kill()
             self.save()
 
-    def _learn(self, arrivals: Arrivals, seed: list[int], chance: np.random.Generator) -> None:
+    def _learn(self, arrivals: Arrivals, seed: list[int], rng: np.random.Generator) -> None:
         settings, learner, replay = self.settings, self.learner, self.replay
         own_games = settings.self_play(learner.average, seed)
         started = reported = time.monotonic()
@@ -203,7 +203,7 @@ class Run:
             else:
                 rate = settings.rate_at(1 - remaining / (settings.steps - steps_before))
             for _ in range(min(STEPS_A_ROUND, remaining)):
-                losses.append(learner.step(*replay.sample(settings.batch, chance), rate))
+                losses.append(learner.step(*replay.sample(settings.batch, rng), rate))
             if settings.worker_count:
                 self._publish()
             self.seconds = seconds_before + time.monotonic() - started

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from hex_tui.training.compiling import for_each
-from hex_tui.training.cuda import replayed
+from hex_tui.training.backends.base import Backend
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.forest import new_forest
-from hex_tui.training.games import COLLECTED, OVER, advance, new_records
+from hex_tui.training.games import COLLECTED, OVER, advance, new_trajectories
 from hex_tui.training.gumbel import Evaluate
+from hex_tui.training.jit import for_each
 from hex_tui.training.model import Model
 
 Positions = NDArray[np.void]
@@ -53,31 +53,35 @@ class Games:
         count: int,
         simulations: int,
         evaluate: Evaluate,
-        chance: np.random.Generator,
-        device: str = "cpu",
+        rng: np.random.Generator,
+        backend: Backend,
     ) -> None:
+        device = backend.search_device
         forest = new_forest(count, size, simulations, device)
-        self._size, self._records = size, new_records(count, size, chance, device)
-        self._advance = replayed(
-            lambda: for_each(advance, count, *evaluate(forest.leaves), self._records, forest),
-            device,
+        self._size, self._trajectories = size, new_trajectories(count, size, rng, device)
+        self._advance = backend.capture(
+            lambda: for_each(advance, count, *evaluate(forest.leaves), self._trajectories, forest)
         )
 
     def play_round(self) -> Positions:
         """Returns the searched positions of the games that ended."""
         for _ in range(EVALUATIONS_A_ROUND):
             self._advance()
-        records, size = self._records, self._size
-        is_over = records.stages == OVER
-        was_played = torch.arange(size * size + 1, device=is_over.device) < records.lengths[:, None]
-        games, turns = (is_over[:, None] & was_played & records.searched).nonzero(as_tuple=True)
-        replies = records.policies[games, turns + 1].view(-1, size, size).mT.flatten(1)
+        trajectories, size = self._trajectories, self._size
+        is_over = trajectories.stages == OVER
+        was_played = (
+            torch.arange(size * size + 1, device=is_over.device) < trajectories.lengths[:, None]
+        )
+        games, turns = (is_over[:, None] & was_played & trajectories.searched).nonzero(
+            as_tuple=True
+        )
+        replies = trajectories.policies[games, turns + 1].view(-1, size, size).mT.flatten(1)
         positions = np.zeros(len(games), position_type(size))
-        positions["board"] = records.boards[games, turns].cpu().numpy()
-        positions["policy"] = records.policies[games, turns].half().cpu().numpy()
+        positions["board"] = trajectories.boards[games, turns].cpu().numpy()
+        positions["policy"] = trajectories.policies[games, turns].half().cpu().numpy()
         positions["reply"] = replies.half().cpu().numpy()
-        positions["value"] = records.values[games, turns].cpu().numpy()
-        records.stages.masked_fill_(is_over, COLLECTED)
+        positions["value"] = trajectories.values[games, turns].cpu().numpy()
+        trajectories.stages.masked_fill_(is_over, COLLECTED)
         return positions
 
 
@@ -85,11 +89,17 @@ class SelfPlay:
     """It follows changes to the model's weights."""
 
     def __init__(
-        self, model: Model, sizes: tuple[int, ...], games: int, simulations: int, seed: list[int]
+        self,
+        model: Model,
+        backend: Backend,
+        sizes: tuple[int, ...],
+        games: int,
+        simulations: int,
+        seed: list[int],
     ) -> None:
         self._sizes, self._count, self._simulations = sizes, games, simulations
-        self._evaluate, self._device = Evaluator(model), model.device.for_search
-        self._chance = np.random.default_rng(seed)
+        self._evaluate, self._backend = Evaluator(model, backend), backend
+        self._rng = np.random.default_rng(seed)
         self._games: dict[int, Games] = {}
 
     def play(self, positions_so_far: int, rounds: int = 4) -> tuple[int, Positions]:
@@ -97,10 +107,10 @@ class SelfPlay:
         shares = [stage for start, stage in CURRICULUM if start <= positions_so_far][-1]
         if self._sizes:
             shares = {size: self._sizes.count(size) / len(self._sizes) for size in self._sizes}
-        size = int(self._chance.choice(list(shares), p=list(shares.values())))
+        size = int(self._rng.choice(list(shares), p=list(shares.values())))
         if size not in self._games:
             self._games[size] = Games(
-                size, self._count, self._simulations, self._evaluate, self._chance, self._device
+                size, self._count, self._simulations, self._evaluate, self._rng, self._backend
             )
         self._evaluate.refresh()
         return size, np.concatenate([self._games[size].play_round() for _ in range(rounds)])

@@ -9,7 +9,8 @@ pytest.importorskip("numba_cuda")
 
 from hex_tui.ai.features import encode
 from hex_tui.ai.network import SHIPPED, Network
-from hex_tui.training.devices import Device
+from hex_tui.training.backends.base import Backend
+from hex_tui.training.backends.cuda import CudaBackend
 from hex_tui.training.evaluator import Evaluator
 from hex_tui.training.learner import Learner
 from hex_tui.training.planes import encode_flat
@@ -18,7 +19,7 @@ from hex_tui.training.selfplay import Games
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")
 
-PROCESSOR, GPU = Device(own_kernels=False), Device("cuda", own_kernels=False, all_on_cuda=True)
+PROCESSOR, GPU = Backend(), CudaBackend("cuda")
 
 
 def likes_the_first_cells(boards):
@@ -26,8 +27,8 @@ def likes_the_first_cells(boards):
     return (-order / 4).repeat(len(boards), 1), boards[:, 0] / 4
 
 
-def self_play(device):
-    games = Games(7, 64, 16, likes_the_first_cells, np.random.default_rng(1), device)
+def self_play(backend):
+    games = Games(7, 64, 16, likes_the_first_cells, np.random.default_rng(1), backend)
     return np.concatenate([games.play_round() for _ in range(20)])
 
 
@@ -35,23 +36,23 @@ def test_planes_and_judgements_are_the_games():
     boards = np.random.default_rng(1).choice(np.int8([-1, 0, 0, 0, 0, 1]), (64, 13, 13))
     on_gpu = torch.from_numpy(boards).flatten(1).cuda()
     assert np.array_equal(encode_flat(on_gpu).cpu(), encode(boards))
-    found = Evaluator(read_weights(SHIPPED)[0].on(GPU))(on_gpu)
+    found = Evaluator(read_weights(SHIPPED)[0], GPU)(on_gpu)
     for ours, exact in zip(found, Network().evaluate(boards)):
         assert (ours.cpu().numpy().ravel() - exact.ravel()).std() < 0.05 * exact.std()
 
 
 def test_a_seed_plays_the_same_games():
     ours, theirs = (
-        {board.tobytes() for board in self_play(device)["board"]} for device in ("cuda", "cpu")
+        {board.tobytes() for board in self_play(backend)["board"]} for backend in (GPU, PROCESSOR)
     )
     # Rounding may turn a few games aside.
     assert len(ours & theirs) > 0.9 * len(ours | theirs)
 
 
 def test_recorded_steps_follow_new_batches_and_rates():
-    positions, changes, losses = self_play("cpu"), [], []
-    for device in (GPU, PROCESSOR):
-        learner = Learner(read_weights(SHIPPED)[0].on(device))
+    positions, changes, losses = self_play(PROCESSOR), [], []
+    for backend in (GPU, PROCESSOR):
+        learner = Learner(read_weights(SHIPPED)[0], backend)
         before = torch.nn.utils.parameters_to_vector(learner.average.parameters())
         batches = positions[: 8 * 64].reshape(8, 64)
         steps = [learner.step(7, batch, 0.001 * at) for at, batch in enumerate(batches)]

@@ -7,14 +7,15 @@ pytest.importorskip("numba")
 
 from hex_tui.ai.network import softmax
 from hex_tui.engine import Cell, new_game
-from hex_tui.training.boards import play_and_turn
-from hex_tui.training.replay import Replay
+from hex_tui.training.backends.base import Backend
+from hex_tui.training.boards import play_and_flip
+from hex_tui.training.replay import ReplayBuffer
 from hex_tui.training.selfplay import Games, position_type
 from tests.training.test_gumbel import LOGITS, SIZE, all_moves_are_equal
 
 
 def self_play(evaluate, size=SIZE, seed=1, rounds=40):
-    games = Games(size, 32, 16, evaluate, np.random.default_rng(seed))
+    games = Games(size, 32, 16, evaluate, np.random.default_rng(seed), Backend())
     return np.concatenate([games.play_round() for _ in range(rounds)])
 
 
@@ -29,7 +30,7 @@ def test_a_game_ends_when_the_rules_say_so(seed):
         row, column = divmod(number, SIZE)
         state = state.play(Cell(column, row))
         move = column * SIZE + row if turn % 2 else number
-        won = play_and_turn(board, move, SIZE, np.zeros(SIZE**2, np.int32))
+        won = play_and_flip(board, move, SIZE, np.zeros(SIZE**2, np.int32))
         assert won == (state.winner is not None)
         if won:
             break
@@ -55,8 +56,8 @@ def test_the_opening_is_flattened_more_than_the_end():
     stones, is_empty = stones_in(positions), positions["board"] == 0
     # The network may have seen the board either way round.
     priors = np.stack([softmax(np.where(is_empty, LOGITS[::way], -1e4)) for way in (1, -1)])
-    is_turned = positions["policy"].argmax(1) != priors[0].argmax(1)
-    kept = positions["policy"].max(1) / np.where(is_turned, *priors.max(2)[::-1])
+    is_rotated = positions["policy"].argmax(1) != priors[0].argmax(1)
+    kept = positions["policy"].max(1) / np.where(is_rotated, *priors.max(2)[::-1])
     assert np.median(kept[stones < 4]) < 0.85 < np.median(kept[stones > 3 * SIZE])
 
 
@@ -72,7 +73,7 @@ def test_even_starts_are_played_more_often_than_lopsided_ones():
 
 
 def test_the_replay_keeps_a_window_and_turns_half_of_a_batch():
-    replay, chunk = Replay(window=10), np.zeros(4, position_type(2))
+    replay, chunk = ReplayBuffer(window=10), np.zeros(4, position_type(2))
     chunk["board"][:, 0] = chunk["policy"][:, 1] = chunk["reply"][:, 2] = 1
     for value in range(5):
         chunk["value"] = value

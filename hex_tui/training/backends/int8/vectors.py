@@ -68,7 +68,7 @@ def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def spread(_: Any, number: Any) -> Any:
+def splat(_: Any, number: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return repeated(builder, arguments[0], LANES)
 
@@ -76,7 +76,7 @@ def spread(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def highest(_: Any, vector: Any) -> Any:
+def reduce_max(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return call(builder, f"llvm.vector.reduce.fmax.v{LANES}f32", ir.FloatType(), *arguments)
 
@@ -107,7 +107,7 @@ _define(operator.mul, lambda builder, left, right: builder.fmul(left, right, fla
 
 
 @intrinsic
-def larger(_: Any, left: Any, right: Any) -> Any:
+def maximum(_: Any, left: Any, right: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *pair), *pair)
 

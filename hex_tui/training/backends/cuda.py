@@ -7,26 +7,51 @@ from typing import Any
 import torch
 from torch import Tensor
 
-# Kernels are compiled and chosen, and the optimiser allocates, in the calls before recording.
-_CALLS_BEFORE_RECORDING = 2
+from hex_tui.training.backends.base import Backend
+from hex_tui.training.model import Model
+
+# Kernels are compiled and chosen, and the optimiser allocates, in the calls before capture.
+_CALLS_BEFORE_CAPTURE = 2
 _ONES = (1, 1)
 
 
-def replayed(function: Callable[..., Any], device: str) -> Callable[..., Any]:
-    """`function`, called with its tensors on the device. On CUDA it is recorded and replayed, so
-    their shapes must stay the same, and each result is overwritten by the next.
-    """
-    if torch.device(device).type == "cuda":
-        return _Recording(function, device)
-    return lambda *tensors: function(*(tensor.to(device) for tensor in tensors))
+class CudaBackend(Backend):
+    """The search runs on the GPU too. Layers are fused and 16-bit, and replayed as CUDA graphs."""
+
+    # More processes would only take turns on the GPU.
+    workers = 0
+    captures_graphs = True
+
+    def __str__(self) -> str:
+        return f"{self.device}, search included"
+
+    @property
+    def search_device(self) -> str:
+        return self.device
+
+    @property
+    def games(self) -> int:
+        return 2048
+
+    def prepare(self) -> None:
+        super().prepare()
+        # Graphs and Numba's kernels go to the current device.
+        torch.cuda.set_device(torch.device(self.device).index or 0)
+        torch.backends.cudnn.benchmark = True
+
+    def forward(self, model: Model, features: Tensor) -> tuple[Tensor, Tensor]:
+        return model(features.to(torch.bfloat16), _FusedConvRelu.apply)
+
+    def capture(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return _Graph(function, self.device)
 
 
 @cache
-def _recording_stream() -> torch.cuda.Stream:
+def _capture_stream() -> torch.cuda.Stream:
     return torch.cuda.Stream()
 
 
-class _Recording:
+class _Graph:
     def __init__(self, function: Callable[..., Any], device: str) -> None:
         self._function, self._device, self._calls = function, device, 0
         self._graph = torch.cuda.CUDAGraph()
@@ -38,20 +63,20 @@ class _Recording:
         for held, tensor in zip(self._inputs, tensors):
             held.copy_(tensor)
         self._calls += 1
-        if self._calls <= _CALLS_BEFORE_RECORDING:
+        if self._calls <= _CALLS_BEFORE_CAPTURE:
             torch.cuda.synchronize()
-            with torch.cuda.stream(_recording_stream()):
+            with torch.cuda.stream(_capture_stream()):
                 result = self._function(*self._inputs)
             torch.cuda.synchronize()
             return result
-        if self._calls == _CALLS_BEFORE_RECORDING + 1:
-            with torch.cuda.graph(self._graph, stream=_recording_stream()):
+        if self._calls == _CALLS_BEFORE_CAPTURE + 1:
+            with torch.cuda.graph(self._graph, stream=_capture_stream()):
                 self._result = self._function(*self._inputs)
         self._graph.replay()
         return self._result
 
 
-class FusedLayer(torch.autograd.Function):
+class _FusedConvRelu(torch.autograd.Function):
     """A 3x3 convolution, its bias, a shortcut and ReLU in one cuDNN call, which has no gradient."""
 
     @staticmethod

@@ -11,9 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hex_tui.ai.features import Floats
-from hex_tui.training.compiling import compiled, inlined
-from hex_tui.training.tiles import ROWS
-from hex_tui.training.vectors import LANES, highest, larger, load, spread, store, where_above
+from hex_tui.training.backends.int8.tiles import ROWS
+from hex_tui.training.backends.int8.vectors import (
+    LANES,
+    load,
+    maximum,
+    reduce_max,
+    splat,
+    store,
+    where_above,
+)
+from hex_tui.training.jit import compiled, inlined
 
 Bytes = NDArray[np.uint8]
 
@@ -69,21 +77,21 @@ def board_gate(size: int, channels: int) -> Bytes:
 @inlined
 def put(sheet: Floats, at: int, values: Any, floor: float, gate: Bytes) -> Any:
     """Store a vector, raised to the floor and gated, and return its magnitudes."""
-    zero = spread(0)
-    kept = where_above(load(gate, at), zero, larger(values, spread(floor)), zero)
+    zero = splat(0)
+    kept = where_above(load(gate, at), zero, maximum(values, splat(floor)), zero)
     store(sheet, at, kept)
-    return larger(kept, zero - kept)
+    return maximum(kept, zero - kept)
 
 
 @compiled
 def add_to_cells(sheet: Floats, by_channel: Floats, floor: float, gate: Bytes) -> float:
     """Returns the largest magnitude of the result."""
-    largest = spread(0)
+    largest = splat(0)
     for start in range(0, len(sheet), len(by_channel)):
         for channel in range(0, len(by_channel), LANES):
             values = load(sheet, start + channel) + load(by_channel, channel)
-            largest = larger(largest, put(sheet, start + channel, values, floor, gate))
-    return highest(largest)
+            largest = maximum(largest, put(sheet, start + channel, values, floor, gate))
+    return reduce_max(largest)
 
 
 @compiled
@@ -96,11 +104,11 @@ def add_up_cells(sheet: Floats, by_channel: Floats) -> None:
 
 
 @compiled
-def to_bytes(sheet: Floats, largest: float, result: Bytes) -> float:
+def quantise(sheet: Floats, largest: float, result: Bytes) -> float:
     """Scale a sheet with no negative values to fill a byte, and return the size of a step."""
     step = max(largest, 1e-12) / 255
     for at in range(0, len(sheet), LANES):
-        store(result, at, load(sheet, at) * spread(1 / step) + spread(0.5))
+        store(result, at, load(sheet, at) * splat(1 / step) + splat(0.5))
     return step
 
 
@@ -109,12 +117,12 @@ def pool(sheet: Floats, size: int, pooled: Floats, peaks: Floats) -> None:
     """Each channel's mean, then its maximum; and in `peaks`, the place of that maximum."""
     channels = len(pooled) // 2
     for channel in range(0, channels, LANES):
-        total = top = peak = spread(0)
+        total = top = peak = splat(0)
         for cell in range(margin(size), margin(size) + span(size)):
             values = load(sheet, cell * channels + channel)
-            peak = where_above(values, top, spread(cell), peak)
-            total, top = total + values, larger(values, top)
-        store(pooled, channel, total * spread(1 / size**2))
+            peak = where_above(values, top, splat(cell), peak)
+            total, top = total + values, maximum(values, top)
+        store(pooled, channel, total * splat(1 / size**2))
         store(pooled, channels + channel, top)
         store(peaks, channel, peak)
 

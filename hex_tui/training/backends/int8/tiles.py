@@ -13,13 +13,13 @@ from numba.core.codegen import get_host_cpu_features
 from numba.core.config import CPU_FEATURES
 from numba.extending import intrinsic
 
-from hex_tui.training.vectors import LANES, call, repeated
+from hex_tui.training.backends.int8.vectors import LANES, call, repeated
 
 ROWS = 8
 
 _FEATURES = (CPU_FEATURES or get_host_cpu_features()).split(",")
 _HAS_VNNI, _IS_WIDE = "+avx512vnni" in _FEATURES, "+avx512bw" in _FEATURES
-HAS_BYTE_PRODUCTS = "+avx2" in _FEATURES
+HAS_INT8 = "+avx2" in _FEATURES
 # Without VNNI, two products are added in 16 bits, which larger bytes would saturate.
 LARGEST_SIGNED = 127 if _HAS_VNNI else 63
 

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hex_tui.ai.features import Floats
-from hex_tui.training.compiling import compiled
-from hex_tui.training.sheets import (
+from hex_tui.training.backends.int8.sheets import (
     NO_FLOOR,
     Bytes,
     add_up_cells,
@@ -22,8 +21,9 @@ from hex_tui.training.sheets import (
     sheet_cells,
     span,
 )
-from hex_tui.training.tiles import LARGEST_SIGNED, ROWS, tile
-from hex_tui.training.vectors import LANES, highest, larger, load, spread, store
+from hex_tui.training.backends.int8.tiles import LARGEST_SIGNED, ROWS, tile
+from hex_tui.training.backends.int8.vectors import LANES, load, maximum, reduce_max, splat, store
+from hex_tui.training.jit import compiled
 
 Words = NDArray[np.int32]
 
@@ -66,16 +66,16 @@ def scratch(size: int, channels: int) -> Scratch:
     )
 
 
-def draw_lots(work: Scratch, seed: int) -> None:
-    """Call this before each backward pass. With the same lots every time, their slight bias
+def reseed_dither(work: Scratch, seed: int) -> None:
+    """Call this before each backward pass. With the same noise every time, its slight bias
     pushes all the logits one way, which no loss resists, until the activations blow up.
     """
-    lots = np.random.default_rng(seed).integers(_GRAIN, size=len(work.dither))
-    work.dither[:] = ZERO_BYTE + (lots + 0.5) / _GRAIN
+    noise = np.random.default_rng(seed).integers(_GRAIN, size=len(work.dither))
+    work.dither[:] = ZERO_BYTE + (noise + 0.5) / _GRAIN
 
 
 @compiled
-def _rounded(weights: Floats, biases: Floats, zero: int) -> Kernels:
+def _quantised_kernels(weights: Floats, biases: Floats, zero: int) -> Kernels:
     count, inputs, outputs = weights.shape
     words = blank(weights.size // 4).view(np.int32).reshape(count, inputs // 4, outputs)
     scales, offsets = np.full(biases.shape, 1e-12, np.float32), np.zeros_like(biases)
@@ -95,14 +95,14 @@ def _rounded(weights: Floats, biases: Floats, zero: int) -> Kernels:
 
 def forward_kernels(weights: Floats, biases: Floats) -> Kernels:
     """From weights as (layers, taps, inputs, outputs)."""
-    return _rounded(weights.reshape(len(weights), -1, weights.shape[3]), biases, 0)
+    return _quantised_kernels(weights.reshape(len(weights), -1, weights.shape[3]), biases, 0)
 
 
 def backward_kernels(weights: Floats) -> Kernels:
     """Kernels that carry a gradient from the outputs to the inputs."""
     count, _, inputs, _ = weights.shape
     flipped = weights[:, ::-1].transpose(0, 1, 3, 2).copy().reshape(count, -1, inputs)
-    return _rounded(flipped, np.zeros((count, inputs), np.float32), ZERO_BYTE)
+    return _quantised_kernels(flipped, np.zeros((count, inputs), np.float32), ZERO_BYTE)
 
 
 @cache
@@ -118,11 +118,11 @@ def forward(inputs: int, outputs: int, taps: int) -> Any:
         source: Bytes, step: float, kernels: Kernels, layer: int, target: Floats, kept: float,
         floor: float, gate: Bytes, size: int, work: Scratch,
     ) -> float:  # fmt: skip
-        words, kernel, largest = source.view(np.int32), kernels.words[layer], spread(0)
+        words, kernel, largest = source.view(np.int32), kernels.words[layer], splat(0)
         sums, gains, shifts = work.sums, work.gains, work.shifts
         for channel in range(0, outputs, LANES):
             at = layer * outputs + channel
-            gain = load(kernels.scales, at) * spread(step)
+            gain = load(kernels.scales, at) * splat(step)
             store(gains, channel, gain)
             store(shifts, channel, load(kernels.offsets, at) * gain + load(kernels.biases, at))
         for cell in range(margin(size), margin(size) + span(size), ROWS):
@@ -136,9 +136,9 @@ def forward(inputs: int, outputs: int, taps: int) -> Any:
                 for channel in range(0, outputs, LANES):
                     at = (cell + row) * outputs + channel
                     values = load(sums, row * outputs + channel) * load(gains, channel)
-                    values = values + load(shifts, channel) + spread(kept) * load(target, at)
-                    largest = larger(largest, put(target, at, values, floor, gate))
-        return highest(largest)
+                    values = values + load(shifts, channel) + splat(kept) * load(target, at)
+                    largest = maximum(largest, put(target, at, values, floor, gate))
+        return reduce_max(largest)
 
     return apply
 
@@ -170,21 +170,26 @@ def learner(inputs: int, outputs: int, taps: int) -> Any:
             work.gradient_bytes,
             work.dither,
         )
-        # Rounding by lot keeps the many small slopes from vanishing beside the few large ones.
-        lot = int(np.float32(largest).view(np.int32)) % _DITHERS * LANES
+        # Stochastic rounding keeps many small gradients from vanishing beside a few large ones.
+        offset = int(np.float32(largest).view(np.int32)) % _DITHERS * LANES
         for at in range(0, len(gradient), LANES):
-            store(as_bytes, at, load(gradient, at) * spread(1 / step) + load(dither, lot + at))
+            store(as_bytes, at, load(gradient, at) * splat(1 / step) + load(dither, offset + at))
         edge, quarter = margin(size), span(size) // 4
         sources = work.source_words[: (quarter + 2 * edge) * inputs]
-        slopes = work.gradient_words[: quarter * outputs]
+        grads = work.gradient_words[: quarter * outputs]
         _interleave(source, quarter * inputs, 0, sources)
-        _interleave(as_bytes[edge * outputs :], len(slopes), ZERO_BYTE * 0x01010101, slopes)
-        total, sums, gain = totals.kernels[layer], work.sums, spread(step * source_step)
+        _interleave(
+            as_bytes[edge * outputs :],
+            len(grads),
+            ZERO_BYTE * 0x01010101,
+            grads,
+        )
+        total, sums, gain = totals.kernels[layer], work.sums, splat(step * source_step)
         shifts = -size - 1, -size, -1, 0, 1, size, size + 1
         for tap in range(taps):
             first = (edge + (0 if taps == 1 else shifts[tap])) * inputs
             for channel in range(0, inputs, ROWS):
-                multiply(sources, ((first + channel, quarter),), slopes, sums)
+                multiply(sources, ((first + channel, quarter),), grads, sums)
                 start = (tap * inputs + channel) * outputs
                 for at in range(0, ROWS * outputs, LANES):
                     store(total, start + at, load(total, start + at) + load(sums, at) * gain)
@@ -204,7 +209,7 @@ def backward(inputs: int, outputs: int, taps: int) -> Any:
         totals: Gradients, layer: int, earlier: Floats, kept: float, size: int, work: Scratch,
     ) -> float:  # fmt: skip
         step = learn(gradient, largest, source, source_step, totals, layer, size, work)
-        slopes = work.gradient_bytes
-        return apply(slopes, step, flipped, layer, earlier, kept, NO_FLOOR, source, size, work)
+        grads = work.gradient_bytes
+        return apply(grads, step, flipped, layer, earlier, kept, NO_FLOOR, source, size, work)
 
     return pass_back

@@ -10,10 +10,9 @@ import numpy as np
 
 from hex_tui.ai.features import PLANES, Floats
 from hex_tui.ai.network import POOL_EVERY
-from hex_tui.training import layers
-from hex_tui.training.compiling import compiled
-from hex_tui.training.layers import Gradients, Kernels, Scratch
-from hex_tui.training.sheets import (
+from hex_tui.training.backends.int8 import layers
+from hex_tui.training.backends.int8.layers import Gradients, Kernels, Scratch
+from hex_tui.training.backends.int8.sheets import (
     NO_FLOOR,
     Bytes,
     add_to_cells,
@@ -23,11 +22,12 @@ from hex_tui.training.sheets import (
     board_gate,
     place,
     pool,
+    quantise,
     sheet_cells,
-    to_bytes,
     unpool,
 )
-from hex_tui.training.vectors import LANES, load, store
+from hex_tui.training.backends.int8.vectors import LANES, load, store
+from hex_tui.training.jit import compiled
 
 # Features come in halves.
 _FEATURE_STEP = 0.5
@@ -98,25 +98,25 @@ def forward(channels: int, head: int) -> Any:
             for layer in range(len(convolutions.words)):
                 if layer and layer % (2 * POOL_EVERY) == 0:
                     stage = layer // (2 * POOL_EVERY) - 1
-                    to_bytes(trunk, largest, sheets[at])
-                    pooled, news = tape.pooled[kept, stage], pool_biases[stage].copy()
+                    quantise(trunk, largest, sheets[at])
+                    pooled, pool_bias = tape.pooled[kept, stage], pool_biases[stage].copy()
                     pool(trunk, size, pooled, peaks[stage])
                     for term in range(2 * channels):
                         for channel in range(channels):
-                            news[channel] += pooled[term] * pools[stage, term, channel]
-                    largest, at = add_to_cells(trunk, news, 0.0, gate), at + 1
+                            pool_bias[channel] += pooled[term] * pools[stage, term, channel]
+                    largest, at = add_to_cells(trunk, pool_bias, 0.0, gate), at + 1
                 source, target, skip = (inner, trunk, 1.0) if layer % 2 else (trunk, inner, 0.0)
-                step = steps[at] = to_bytes(source, largest, sheets[at])
+                step = steps[at] = quantise(source, largest, sheets[at])
                 largest = trunk_layer(
                     sheets[at], step, convolutions, layer, target, skip, 0.0, gate, size, work
                 )
                 at += 1
-            step = steps[-2] = to_bytes(trunk, largest, sheets[-2])
+            step = steps[-2] = quantise(trunk, largest, sheets[-2])
             largest = head_layer(
                 sheets[-2], step, head_kernels, 0, cells, 0.0, 0.0, head_gate, size, work
             )
             pool(cells, size, summaries[board], peaks[-1])
-            step = steps[-1] = to_bytes(cells, largest, sheets[-1])
+            step = steps[-1] = quantise(cells, largest, sheets[-1])
             last_layer(
                 sheets[-1], step, last_kernels, 0, last, 0.0, NO_FLOOR, last_gate, size, work
             )
@@ -130,7 +130,7 @@ def forward(channels: int, head: int) -> Any:
 
 @cache
 def backward(channels: int, head: int) -> Any:
-    """Make the backward pass. It adds to `totals`, and returns the gradient of the pools' news."""
+    """Make the backward pass. It adds to `totals`, and returns the pool biases' gradient."""
     learn_stem, trunk_layer = (
         layers.learner(LANES, channels, 7),
         layers.backward(channels, channels, 7),
@@ -148,7 +148,7 @@ def backward(channels: int, head: int) -> Any:
         trunk, inner = blank(length * channels), blank(length * channels)
         cells, last = blank(length * head), blank(length * LANES)
         last_gate, nothing = board_gate(size, LANES), blank(LANES)
-        news = np.zeros((len(outputs), len(pools), channels), np.float32)
+        pool_bias = np.zeros((len(outputs), len(pools), channels), np.float32)
         for board in range(len(outputs)):
             sheets, steps, peaks = tape.sheets[board], tape.steps[board], tape.peaks[board]
             for cell in range(size * size):
@@ -174,15 +174,15 @@ def backward(channels: int, head: int) -> Any:
                 at -= 1
                 if layer and layer % (2 * POOL_EVERY) == 0:
                     stage = layer // (2 * POOL_EVERY) - 1
-                    add_up_cells(trunk, news[board, stage])
+                    add_up_cells(trunk, pool_bias[board, stage])
                     pooled = np.zeros(2 * channels, np.float32)
                     for term in range(2 * channels):
                         for channel in range(channels):
                             pooled[term] += (
-                                news[board, stage, channel] * pools[stage, term, channel]
+                                pool_bias[board, stage, channel] * pools[stage, term, channel]
                             )
                     largest, at = unpool(trunk, size, pooled, peaks[stage], sheets[at]), at - 1
             learn_stem(trunk, largest, sheets[0], _FEATURE_STEP, stem_totals, 0, size, work)
-        return news
+        return pool_bias
 
     return run

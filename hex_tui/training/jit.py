@@ -44,8 +44,8 @@ def for_each(task: Callable[..., None], count: int, first: Array, *others: Any) 
 
 
 def _as_arrays(value: Any) -> Any:
-    if hasattr(value, "_make"):
-        return value._make(map(_as_arrays, value))
+    if isinstance(value, tuple):
+        return type(value)(*map(_as_arrays, value))
     if not isinstance(value, Tensor):
         return value
     if not value.is_cuda:
