@@ -8,8 +8,9 @@ from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
 from hex_tui.ai.reports import Analysis, TurningPoint, percent, turning_points
 from hex_tui.cli.arguments import Parser, count, seconds
-from hex_tui.cli.progress import show_progress
+from hex_tui.cli.progress import progress_bar
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
+from hex_tui.cli.tables import print_table
 from hex_tui.engine import Colour, Concede
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Node, Record
@@ -41,14 +42,14 @@ class _Report:
         chances = ", ".join(f"{name(c)} {percent(analysis.chance_of(c))}" for c in shown)
         return f"{chances} ({analysis.certainty})"
 
-    def table(self) -> Iterator[str]:
-        yield f"{'move':>4}  {'player':<6}  {'played':<11}  {'best':<4}  afterwards"
+    def rows(self) -> Iterator[tuple[object, ...]]:
         for index, number in self._numbers.items():
             node, best = self._line[index + 1], self._analyses[index].advice or ""
             assert node.colour is not None
-            row = f"{number:>4}  {node.colour.label:<6}  {node.action!s:<11}  {best!s:<4}"
             mark = "turning point" if index in self._points else ""
-            yield f"{row}  {self._outlook(index + 1):<19}  {mark}".rstrip()
+            yield number, node.colour.label, node.action, best, self._outlook(index + 1), mark
+
+    def summary(self) -> Iterator[str]:
         yield "\nTurning points:" if self._points else "\nNo single move changed the outlook much."
         for index, point in self._points.items():
             yield f"{self._numbers[index]:>4}  {point.summary}"
@@ -114,17 +115,22 @@ def run(arguments: list[str]) -> int:
 
     def analyse(record: Record) -> None:
         line = record.root.end().played_line()
-        analyses = review(
-            analyser,
-            [node.state for node in line],
-            progress=lambda done: show_progress(done, len(line)),
-            seconds=flags.seconds,
-        )
+        with progress_bar("Analysing") as show:
+            analyses = review(
+                analyser,
+                [node.state for node in line],
+                progress=lambda done: show(done / len(line)),
+                seconds=flags.seconds,
+            )
         report = _Report(record, line, analyses)
         if flags.to == "sgf":
             report.annotate()
             print_sgf(write_sgf(record))
+        elif flags.to == "json":
+            print(report.json())
         else:
-            print(report.json() if flags.to == "json" else "\n".join(report.table()))
+            headings = ("move", "player", "played", "best", "afterwards", "")
+            print_table(headings, report.rows(), right={"move"})
+            print(*report.summary(), sep="\n")
 
     return for_each_game(flags, analyse)

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hex_tui.cli.arguments import Parser, add_size, complain
-from hex_tui.cli.game_tables import print_games, print_moves
-from hex_tui.cli.progress import ProgressBar
+from hex_tui.cli.progress import ShowProgress, progress_bar
+from hex_tui.cli.tables import print_games, print_table
 from hex_tui.engine import GameState, HexError, new_game
 from hex_tui.records.errors import NoGame, RecordError
 from hex_tui.records.reading import read_games
@@ -53,8 +53,8 @@ def _parser(action: str) -> Parser:
 
 
 def _refresh(index: GameIndex) -> None:
-    with ProgressBar("indexing") as bar:
-        index.refresh(lambda done, total: bar.show(done / total))
+    with progress_bar("Indexing") as show:
+        index.refresh(lambda done, total: show(done / total))
 
 
 def _sources(words: Sequence[str]) -> list[str]:
@@ -84,28 +84,26 @@ def _read(source: str, size: _Size) -> Iterator[tuple[str, Record | RecordError,
 def _add(index: GameIndex, flags: argparse.Namespace) -> int:
     sources, noted, bad = _sources(flags.source), set[str](), 0
 
-    def good_games(bar: ProgressBar) -> Iterator[Record]:
+    def good_games(show: ShowProgress) -> Iterator[Record]:
         nonlocal bad
         for done, source in enumerate(sources):
             for name, game, share in _read(source, flags.size):
-                bar.show((done + share) / len(sources))
+                show((done + share) / len(sources))
                 if isinstance(game, RecordError):
                     # Such as the README.txt of a folder or a zip file.
                     is_prose = isinstance(game, NoGame) and name.lower().endswith(".txt")
                     is_skipped = is_prose and name not in flags.source
                     bad += not is_skipped
-                    bar.clear()
                     complain(f"note: {name} holds no game" if is_skipped else game)
                     continue
                 for note in sorted(set(game.notes) - noted):
                     noted.add(note)
-                    bar.clear()
                     complain(f"note: {note}" if flags.source == [name] else f"note: {name}: {note}")
                 yield game
 
     _refresh(index)
-    with ProgressBar("adding") as bar:
-        new, duplicates = index.add(good_games(bar))
+    with progress_bar("Adding") as show:
+        new, duplicates = index.add(good_games(show))
     report = [f"Added {new:,} {'game' if new == 1 else 'games'}"]
     if duplicates:
         report.append(f"skipped {duplicates:,} {'duplicate' if duplicates == 1 else 'duplicates'}")
@@ -156,7 +154,8 @@ def _next(index: GameIndex, flags: argparse.Namespace) -> int:
         for move, games, wins in moves:
             print(json.dumps({"move": str(move), "games": games, "wins": wins}))
     elif moves:
-        print_moves(moves)
+        rows = ((move, f"{n:,}", f"{wins:,}", f"{wins / n:.0%}") for move, n, wins in moves)
+        print_table(("Move", "Games", "Wins", "Won"), rows, right={"Games", "Wins", "Won"})
     else:
         print(f"No game in the library goes on from this position ({state.board.label}).")
     return 0

@@ -13,7 +13,7 @@ from pathlib import Path
 from hex_tui.ai import ONE_THREAD, baselines
 from hex_tui.ai.levels import DEFAULT_SECONDS
 from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds
-from hex_tui.cli.progress import show_progress
+from hex_tui.cli.progress import progress_bar
 from hex_tui.engine import VARIANTS, Cell, HexError
 from hex_tui.htp.client import DEFAULT_PATIENCE, OutsideEngine
 from hex_tui.htp.process import BadEngineCommand, split_command
@@ -109,10 +109,12 @@ async def _play(
     first, second = entrants
     try:
         await _introduce(entrants)
-        show_progress(0, games)
-        async for record in play_series(options, entrants, openings, games):
-            keep(record)
-            show_progress(first.wins + second.wins, games, f"score {first.wins}-{second.wins}")
+        with progress_bar("Playing") as show:
+            show(0)
+            async for record in play_series(options, entrants, openings, games):
+                keep(record)
+                done = first.wins + second.wins
+                show(done / games, f"{done}/{games} score {first.wins}-{second.wins}")
     finally:
         for entrant in entrants:
             entrant.player.close()

@@ -1,42 +1,32 @@
 """A progress bar on standard error."""
 
 import sys
-
-_WIDTH = 30
-
-
-def _bar(share: float) -> str:
-    return f"[{'#' * int(_WIDTH * share):.<{_WIDTH}}]"
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
 
 
-def show_progress(done: int, total: int, note: str = "") -> None:
-    """Redrawn in place on a terminal. Elsewhere only steps with a note are printed."""
-    line = f"{_bar(done / total)} {done}/{total} {note}".rstrip()
-    if sys.stderr.isatty():
-        print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)
-    elif note:
-        print(line, file=sys.stderr, flush=True)
+class ShowProgress(Protocol):
+    def __call__(self, share: float, note: str = "") -> None: ...
 
 
-class ProgressBar:
-    """For work that prints other lines as it goes. It shows on a terminal only, and is erased."""
+def _print_note(share: float, note: str = "") -> None:
+    if note:
+        print(note, file=sys.stderr, flush=True)
 
-    def __init__(self, label: str) -> None:
-        self._label, self._line = label, ""
-        self._is_visible = sys.stderr.isatty()
 
-    def __enter__(self) -> "ProgressBar":
-        return self
+@contextmanager
+def progress_bar(label: str) -> Iterator[ShowProgress]:
+    """On a terminal, a bar below other messages that is erased at the end. A log gets the notes."""
+    if not sys.stderr.isatty():
+        yield _print_note
+        return
+    from rich.console import Console
+    from rich.progress import Progress
 
-    def __exit__(self, *_: object) -> None:
-        self.clear()
-
-    def show(self, share: float) -> None:
-        if self._is_visible and (line := f"{_bar(share)} {share:.0%} {self._label}") != self._line:
-            self._line = line
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._line:
-            print(f"\r{' ' * len(self._line)}\r", end="", file=sys.stderr, flush=True)
-            self._line = ""
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=1, visible=False)
+        yield lambda share, note="": bar.update(
+            task, completed=share, description=note or label, visible=True
+        )

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from hex_tui.cli import main
+from hex_tui.cli.tables import print_table
 from tests.helpers import run
 from tests.storage.test_index import CLUB
 
@@ -86,8 +87,20 @@ def test_bad_input(games, arguments, status, cause):
     assert (found, output) == (status, []) and cause in error
 
 
-def test_a_terminal_gets_a_progress_bar(club, monkeypatch):
+def test_a_terminal_gets_a_progress_bar_and_whole_messages(club, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "60")
     monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
     terminal.isatty = lambda: True
-    main(["games", "add", str(club)])
-    assert "] 50% adding" in terminal.getvalue() and "] 100% adding" in terminal.getvalue()
+    name = "[red]" + "a long name " * 6 + ":smile:.sgf"
+    club.with_name(name).write_text("(;GM[11]SZ[99])")
+    main(["games", "add", str(club.with_name(name)), str(club)])
+    assert "Adding" in terminal.getvalue() and "100%" in terminal.getvalue()
+    assert name in terminal.getvalue()
+
+
+def test_a_table_is_never_wrapped_and_its_text_stays_text(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    name = "[bold]Ann[/] :smile: " + "x" * 100
+    print_table(("N", "Name"), [(1, name), (100, "Bo")], right={"N"})
+    assert capsys.readouterr().out.splitlines() == ["  N  Name", f"  1  {name}", "100  Bo"]
