@@ -65,10 +65,3 @@ class FakeTime:
 
     def __call__(self):
         return self.now
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.01)

@@ -143,8 +143,10 @@ def test_clock_faces():
 class ScriptedPlayer:
     def __init__(self):
         self.replies, self.cancelled = asyncio.Queue(), 0
+        self.asked = asyncio.Event()
 
     async def choose(self, turn):
+        self.asked.set()
         try:
             reply = await self.replies.get()
         except asyncio.CancelledError:
@@ -163,9 +165,10 @@ async def test_a_bot_answers_is_cancelled_by_undo_and_can_be_retried():
     handle, player, failures = SeatHandle(match, [Seat.ONE]), ScriptedPlayer(), []
     bots = ComputerSeats(match, lambda _: player, failures.append)
     play(handle, "a1")
-    await asyncio.sleep(0.01)
+    await asyncio.wait_for(player.asked.wait(), 60)
+    thinking = bots.thinking
     handle.undo()
-    await asyncio.sleep(0.01)
+    await asyncio.wait([thinking], timeout=60)
     assert player.cancelled == 1
     play(handle, "a1")
     for reply in (PlayerFailed("it died"), Cell(1, 1)):

@@ -21,7 +21,7 @@ from hex_tui.storage.index.game_index import GameIndex
 from hex_tui.storage.library import Library
 from hex_tui.storage.preferences import JsonFile, Progress
 from hex_tui.storage.writer import Writer
-from tests.helpers import FakeTime, saved_games, wait_until
+from tests.helpers import FakeTime, eventually, saved_games
 
 
 class Sitting:
@@ -155,7 +155,7 @@ def test_a_failed_save_keeps_the_old_file_and_is_retried_without_a_move(home, di
     assert len(sitting.warnings) == 1 and "no space" in sitting.warnings[0]
     assert moves_in(path) == "a1"
     disk.is_full = False
-    wait_until(lambda: sitting.warnings[-1] == "")
+    eventually(lambda: sitting.warnings[-1] == "")
     assert moves_in(path) == "a1 b2 c3" and not list(home.glob("games/.*.part"))
 
 
