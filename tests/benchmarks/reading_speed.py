@@ -1,23 +1,22 @@
-"""Games a second through `convert --to json`, against another checkout.
+"""Games a second that are read and replayed, against sgfmill's parsing of the same games as SGF.
 
-python -m tests.benchmarks.reading_speed OTHER_CHECKOUT
+python -m tests.benchmarks.reading_speed
 """
 
-import os
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+import time
 from statistics import median
+
+from sgfmill import sgf_grammar
 
 from hex_tui.engine import new_game
 from hex_tui.records.hexworld import write_link
 from hex_tui.records.move_text import write_move_list
+from hex_tui.records.reading import read_games
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Record
 from tests.helpers import random_game
 
-GAMES, MOVES, ROUNDS = 3000, 60, 5
+GAMES, MOVES, ROUNDS = 1000, 60, 5
 
 
 def write_golem(record):
@@ -36,33 +35,26 @@ def game(seed):
     return record
 
 
-def processor_seconds(checkouts, path):
-    """Of each whole command. They share one core at the same time, so noise slows them alike."""
-    outputs = [path.with_name(f"{number}.json") for number in range(len(checkouts))]
-    children = []
-    for checkout, output in zip(checkouts, outputs):
-        with output.open("wb") as file:
-            command = [sys.executable, "-m", "hex_tui", "convert", path, "--to", "json"]
-            variables = {**os.environ, "PYTHONPATH": str(checkout)}
-            children.append(subprocess.Popen(command, cwd=checkout, env=variables, stdout=file))
-    usages = [os.wait4(child.pid, 0)[2] for child in children]
-    assert all(output.read_bytes().count(b"\n") == GAMES for output in outputs)
-    return [usage.ru_utime + usage.ru_stime for usage in usages]
+def rate(read, data):
+    started = time.process_time()
+    assert sum(not isinstance(each, Exception) for each in read(data)) == GAMES
+    return GAMES / (time.process_time() - started)
 
 
 if __name__ == "__main__":
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    checkouts, records = (Path.cwd(), Path(sys.argv[1])), [game(seed) for seed in range(200)]
+    records = [game(seed) for seed in range(200)] * (GAMES // 200)
+    as_sgf = "\n".join(map(write_sgf, records)).encode()
     for write in (write_sgf, write_golem, write_link, write_move_list):
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "games.txt")
-            texts = [write(record) for record in records] * (GAMES // len(records))
-            path.write_text("\n".join(texts), "utf-8")
-            rounds = [processor_seconds(checkouts, path) for _ in range(ROUNDS)]
-        ratios = [theirs / ours for ours, theirs in rounds]
+        data = "\n".join(map(write, records)).encode()
+        pairs = [
+            (rate(read_games, data), rate(sgf_grammar.parse_sgf_collection, as_sgf))
+            for _ in range(ROUNDS)
+        ]
+        ours, theirs = map(median, zip(*pairs))
+        ratios = [a / b for a, b in pairs]
         print(
-            f"{write.__name__.removeprefix('write_')}:"
-            f" {GAMES / median(ours for ours, _ in rounds):,.0f} games a second,"
-            f" {median(ratios):.0%} of the other's ({min(ratios):.0%} to {max(ratios):.0%})",
+            f"{write.__name__.removeprefix('write_')}: {ours:,.0f} games a second,"
+            f" sgfmill {theirs:,.0f}; ratio {median(ratios):.2f}"
+            f" ({min(ratios):.2f} to {max(ratios):.2f})",
             flush=True,
         )

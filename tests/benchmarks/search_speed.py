@@ -1,103 +1,70 @@
-"""Evaluations a second: beside another checkout's code, and on more cores than one.
+"""Evaluations a second in a search: against the network alone, and on more cores than one.
 
-python -m tests.benchmarks.search_speed --against ../other-checkout --threads 2
+python -m tests.benchmarks.search_speed --threads 2
 """
 
 import argparse
 import os
-import subprocess
-import sys
 import time
-from pathlib import Path
 from statistics import median
 
 from hex_tui.ai import ONE_THREAD
+from hex_tui.engine import new_game
+from hex_tui.solver import never, within
+from tests.helpers import played
 
-HERE = Path(__file__).parents[2]
 OPENINGS = {11: "a2 d8 h4 f6 g7 e5", 13: "a3 d10 j4 f7 h7 g9", 19: "a4 e15 o5 j10 l8 h13"}
-# Run in either checkout, so it uses only what both have. A line in gives a line out.
-TIMER = """
-import sys, time
-from hex_tui.ai.network import default_network
-from hex_tui.ai.search import Search
-from hex_tui.engine import Cell, new_game
-for line in sys.stdin:
-    size, *moves = line.split()
-    state, search = new_game(int(size), swap=False), Search(default_network())
-    for move in moves:
-        state = state.play(Cell.parse(move))
-    started = time.process_time()
-    search.run(state, 800, lambda: False)
-    print(search.evaluations / (time.process_time() - started), flush=True)
-"""
+EVALUATIONS = 800
 
 
-def report(size, label, pairs):
-    ours, theirs = map(median, zip(*pairs))
-    ratios = sorted(a / b for a, b in pairs)
-    print(
-        f"{size}x{size}: {ours:,.0f} a second, {theirs:,.0f} {label}; ratio {median(ratios):.2f}"
-        f" ({ratios[0]:.2f} to {ratios[-1]:.2f} in {len(pairs)} rounds)"
-    )
-
-
-def against(checkout, rounds):
-    """By processor time, taking turns, with our weights for both."""
-    weights = {"HEX_TUI_WEIGHTS": str(HERE / "hex_tui" / "ai" / "weights.npz")}
-    timers = [
-        subprocess.Popen(
-            [sys.executable, "-c", TIMER],
-            cwd=folder,
-            env=os.environ | weights,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
+def compare(ours, baseline, label, rounds):
+    """The two take turns. The first round only warms up."""
+    for size, moves in OPENINGS.items():
+        state = played(new_game(size, swap=False), moves)
+        pairs = [(ours(state), baseline(state)) for _ in range(rounds + 1)][1:]
+        rate, base = map(median, zip(*pairs))
+        ratios = sorted(a / b for a, b in pairs)
+        print(
+            f"{size}x{size}: {rate:,.0f} a second, {base:,.0f} {label}; ratio {median(ratios):.2f}"
+            f" ({ratios[0]:.2f} to {ratios[-1]:.2f} in {rounds} rounds)"
         )
-        for folder in (HERE, checkout)
-    ]
-
-    def rate(timer, size):
-        print(size, OPENINGS[size], file=timer.stdin, flush=True)
-        return float(timer.stdout.readline())
-
-    for size in OPENINGS:
-        pairs = [[rate(timer, size) for timer in timers] for _ in range(rounds + 1)]
-        report(size, "there", pairs[1:])
-    for timer in timers:
-        timer.communicate()
 
 
-def cores(threads, rounds):
-    """By the clock, in searches of one second, so the machine must be idle."""
+def searching(threads, evaluations, seconds, clock):
     from hex_tui.ai.network import default_network
     from hex_tui.ai.search import Search
-    from hex_tui.engine import new_game
-    from hex_tui.solver import within
-    from tests.helpers import played
 
-    searches = [Search(default_network(), threads=count) for count in (threads, 1)]
+    search = Search(default_network(), threads=threads)
 
-    def rate(search, size):
+    def rate(state):
         search.clear()
-        spent, started = search.evaluations, time.perf_counter()
-        search.run(played(new_game(size, swap=False), OPENINGS[size]), 1e9, within(1))
-        return (search.evaluations - spent) / (time.perf_counter() - started)
+        spent, started = search.evaluations, clock()
+        search.run(state, evaluations, within(seconds) if seconds else never)
+        return (search.evaluations - spent) / (clock() - started)
 
-    for size in OPENINGS:
-        pairs = [[rate(search, size) for search in searches] for _ in range(rounds + 1)]
-        report(size, "on one core", pairs[1:])
+    return rate
+
+
+def network_alone(state):
+    """Full batches with no tree: the most that a search could reach."""
+    from hex_tui.ai.network import default_network, position_of
+    from hex_tui.ai.search import SearchParams
+
+    batch = [position_of(state.play(move)) for move in state.legal_moves()[: SearchParams.batch]]
+    calls, started = EVALUATIONS // len(batch), time.process_time()
+    for _ in range(calls):
+        default_network().evaluate_positions(state.board, batch)
+    return calls * len(batch) / (time.process_time() - started)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
-    parser.add_argument("--threads", type=int)
+    parser.add_argument("--threads", type=int, help="by the clock, so the machine must be idle")
     parser.add_argument("--rounds", type=int, default=7)
     flags = parser.parse_args()
-    if not (flags.against or flags.threads):
-        parser.error("give --against, --threads or both")
     os.environ.update(ONE_THREAD)
-    if flags.against:
-        against(flags.against, flags.rounds)
+    one_core = searching(1, EVALUATIONS, None, time.process_time)
+    compare(one_core, network_alone, "by the network alone", flags.rounds)
     if flags.threads:
-        cores(flags.threads, flags.rounds)
+        many, one = (searching(count, 1e9, 1, time.perf_counter) for count in (flags.threads, 1))
+        compare(many, one, "on one core", flags.rounds)
