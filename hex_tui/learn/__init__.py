@@ -1,1 +1,1 @@
-"""Lessons and puzzles as data, and the judge of answers. See docs/lessons.md."""
+"""Lessons and puzzles as data, and the judge of answers. See docs/dev/lesson-data.md."""

@@ -53,7 +53,7 @@ def default_name(controller: str) -> str:
 
 @dataclass(frozen=True)
 class GameOptions:
-    """Names and controllers are by seat, and may stop short. `first=None` draws lots."""
+    """Names and controllers are by seat, and may stop short. `first=None` is random."""
 
     variant: str = "standard"
     size: int | tuple[int, int] | None = None
