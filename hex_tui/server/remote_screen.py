@@ -11,7 +11,6 @@ from textual.geometry import Size
 from textual.message import Message
 
 from hex_tui.club.limits import Allowance, Limits
-from hex_tui.terminal.app import forget_closed_screens
 from hex_tui.terminal.decoding import ESCAPE_DELAY, InputDecoder
 from hex_tui.terminal.drivers import remote_driver
 from hex_tui.ui.guest_app import GuestApp
@@ -62,7 +61,6 @@ class RemoteScreen:
             self.app.leave_club()
             for timer in self._timers.values():
                 timer.cancel()
-            forget_closed_screens()
             asyncio.get_running_loop().call_later(DISMANTLE_SECONDS, self.app.dismantle)
 
     async def _begin(self, _: object) -> None:

@@ -38,14 +38,15 @@ class _RemoteDriver(Driver):
         **options: Any,
     ) -> None:
         super().__init__(app, **options)
-        self._send, self._initial_size = write, Size(*initial_size)
+        self._send, self._post = write, app.post_message
+        self._initial_size = Size(*initial_size)
 
     def write(self, data: str) -> None:
         self._send(data)
 
     def start_application_mode(self) -> None:
         self._send(_ENTER_SCREEN)
-        self._app.post_message(Resize(self._initial_size, self._initial_size))
+        self._post(Resize(self._initial_size, self._initial_size))
 
     def disable_input(self) -> None:
         pass

@@ -15,13 +15,13 @@ from textual.command import CommandPalette
 from textual.message_pump import MessagePump
 
 # An app that is busy for other reasons must still get its input.
-_MOST_ROUNDS = 30
+_MAX_ROUNDS = 30
 
 
-async def _caught_up(node: MessagePump) -> None:
+async def _wait_for_queue(node: MessagePump) -> None:
     """Wait until the node has handled what it holds now, or has closed."""
     task, reached = node._task, asyncio.get_running_loop().create_future()
-    if task and not task.done() and node.call_later(_reach, reached):
+    if task and not task.done() and node.call_later(reached.set_result, None):
         await asyncio.wait([reached, task], return_when=asyncio.FIRST_COMPLETED)
 
 
@@ -29,10 +29,6 @@ def _is_waiting(node: MessagePump) -> bool:
     """Whether the node is waiting for its next message."""
     queue: Any = node._message_queue
     return not queue.values and bool(queue.ready_event._waiters)
-
-
-def _reach(future: asyncio.Future[None]) -> None:
-    future.set_result(None)
 
 
 class InputQueue:
@@ -56,7 +52,7 @@ class InputQueue:
         is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
         if not is_input or event is self._released:
             return False
-        if self._is_next(event):
+        if self._can_pass(event):
             return False
         if self._waiting and type(event) is type(self._waiting[-1]) is events.MouseMove:
             self._waiting.pop()
@@ -64,33 +60,24 @@ class InputQueue:
         self._start()
         return True
 
-    def _is_next(self, event: events.Event) -> bool:
+    def _can_pass(self, event: events.Event) -> bool:
         """Whether it is a key with nothing to wait for, as most are."""
         app = self._app
         return (
             isinstance(event, events.Key)
-            and not (self._feeding or app._message_queue.values or app._next_callbacks)
+            and not (self._feeding or app.message_queue_size or app._next_callbacks)
             and bool(app.screen_stack)
             and time.monotonic() >= self._delayed_until
             and not (isinstance(app.screen, CommandPalette) or app.screen._layout_required)
             and all(map(_is_waiting, app._registry))
         )
 
-    def is_at_rest(self) -> bool:
-        """Whether all input has been handled, with all that it set off."""
-        return not self._waiting and self._is_still()
-
-    def _is_still(self) -> bool:
+    def _is_idle(self) -> bool:
         return _is_waiting(self._app) and all(map(_is_waiting, self._app._registry))
 
     def put_first(self, event: events.Event) -> None:
         self._waiting.appendleft(event)
         self._start()
-
-    async def drained(self) -> None:
-        await _caught_up(self._app)
-        if self._feeding:
-            await asyncio.wait([self._feeding])
 
     def close(self) -> None:
         if self._feeding:
@@ -103,14 +90,14 @@ class InputQueue:
     async def _feed(self) -> None:
         app = self._app
         await self._settle()
-        while self._waiting and not app._exit:
+        while self._waiting and app.return_code is None:
             if (delay := self._delayed_until - time.monotonic()) > 0:
                 await asyncio.sleep(delay)
                 await self._settle()
             event = self._released = self._waiting.popleft()
             await self._prepare_for(event)
             app.post_message(event)
-            await _caught_up(app)
+            await _wait_for_queue(app)
             if self._waiting:
                 await self._settle()
         self._feeding = self._released = None
@@ -121,9 +108,9 @@ class InputQueue:
             return
         if isinstance(screen, CommandPalette):
             # Enter chooses among the matches of all that was typed before it.
-            searches = [w._task for w in self._app.workers if w.node is screen and w._task]
+            searches = [worker.wait() for worker in self._app.workers if worker.node is screen]
             if searches:
-                await asyncio.wait(searches)
+                await asyncio.gather(*searches, return_exceptions=True)
                 await self._settle()
         # Both what a click hits and the order of focus come from the layout.
         if screen._layout_required:
@@ -131,16 +118,16 @@ class InputQueue:
 
     async def _settle(self) -> None:
         app = self._app
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(_MAX_ROUNDS):
             if not app.screen_stack:
                 return
             target = app.focused or app.screen
             for node in target.ancestors_with_self:
-                if self._is_still():
+                if self._is_idle():
                     return
-                await _caught_up(node)
+                await _wait_for_queue(node)
             busy = [node for node in (app, *app._registry) if node.message_queue_size]
             if not busy and app.screen_stack and target is (app.focused or app.screen):
                 return
             for node in busy:
-                await _caught_up(node)
+                await _wait_for_queue(node)

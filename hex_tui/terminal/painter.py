@@ -5,7 +5,7 @@ enforced, and where control characters stop.
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,23 +13,16 @@ from rich.cells import get_character_cell_size
 from rich.segment import Segment
 
 from hex_tui.terminal.capabilities import Capabilities
-from hex_tui.terminal.pens import Pen, change_of_pen, pen_for
+from hex_tui.terminal.pens import Pen, pen_for, sgr_sequence
 from hex_tui.text import to_ascii
 
 Point = tuple[int, int]
-
-# A cursor move should fit in the first size. Up to the second, another order may make it fit.
-_SHORT_ENOUGH, _WORTH_ORDERING = 200, 260
-# Taller updates are of larger cells, where the search would cost more than the bytes.
-_MOST_LINES_ORDERED = 5
-_BLOCKS = frozenset("▁▂▃▄▅▆▇ ")
 
 
 class _Run(NamedTuple):
     start: Point
     text: str
-    # Any of these pens will do.
-    pens: tuple[Pen, ...]
+    pen: Pen
     # None after a character whose width terminals disagree about.
     end: Point | None
 
@@ -75,7 +68,7 @@ class Painter:
         self._runs: list[_Run] = []
         self._pen: Pen | None = None
 
-    def forget(self, size: tuple[int, int] | None = None) -> None:
+    def invalidate(self, size: tuple[int, int] | None = None) -> None:
         """Assume nothing about what the terminal shows, and perhaps take its new size."""
         self._lines.clear()
         self._pen = None
@@ -104,7 +97,7 @@ class Painter:
                 shown[x:end], pens[x:end] = columns, [pen] * len(columns)
             x = end
 
-    def retype(self, x: int, y: int, text: str) -> bool:
+    def overwrite(self, x: int, y: int, text: str) -> bool:
         """Write ASCII over as many characters, in their pen, if that is known."""
         shown, pens = self._lines.get(y, ([], []))
         end = x + len(text)
@@ -118,70 +111,16 @@ class Painter:
     def _add_run(self, x: int, y: int, columns: list[str], pen: Pen) -> None:
         text, end = "".join(columns), x + len(columns)
         is_certain = len(text) == len(columns) and max(text) < "\u2600" and end < self._width
-        self._runs.append(_Run((x, y), text, (pen,), (end, y) if is_certain else None))
+        self._runs.append(_Run((x, y), text, pen, (end, y) if is_certain else None))
 
     def flush(self) -> str:
         """The escape sequences for all that was drawn since the last call."""
-        runs, self._runs = self._runs, []
-        best = self._encode(runs)
-        if _SHORT_ENOUGH < _size(best) <= _WORTH_ORDERING and _is_small_picture(runs):
-            runs = [_either_way_round(run) for run in runs]
-            for plan in self._plans(runs):
-                best = min(best, self._encode(plan), key=_size)
-                if _size(best) <= _SHORT_ENOUGH:
-                    break
-        output, self._pen = best
-        return output
-
-    def _plans(self, runs: list[_Run]) -> Iterator[list[_Run]]:
-        yield runs
-        for first in runs:
-            for pen in first.pens:
-                others = [run for run in runs if run is not first]
-                yield _nearest_first(first._replace(pens=(pen,)), others, self._pen)
-
-    def _encode(self, runs: list[_Run]) -> tuple[str, Pen | None]:
-        output, pen, position = [], self._pen, None
-        for run in runs:
-            lead_in, pen = _lead_in(run, pen, position)
-            output += [lead_in, run.text]
-            position = run.end
-        return "".join(output), pen
-
-
-def _size(encoded: tuple[str, Pen | None]) -> int:
-    return len(encoded[0].encode())
-
-
-def _nearest_first(first: _Run, left: list[_Run], pen: Pen | None) -> list[_Run]:
-    order, pen = [first], _lead_in(first, pen, None)[1]
-    while left:
-        lead_ins = [_lead_in(run, pen, order[-1].end) for run in left]
-        nearest = min(range(len(left)), key=lambda at: len(lead_ins[at][0]))
-        order.append(left.pop(nearest))
-        pen = lead_ins[nearest][1]
-    return order
-
-
-def _is_small_picture(runs: list[_Run]) -> bool:
-    """Longer text stays in reading order."""
-    is_low = runs[-1].start[1] - runs[0].start[1] < _MOST_LINES_ORDERED
-    return is_low and all(len(run.text) <= 10 for run in runs)
-
-
-def _either_way_round(run: _Run) -> _Run:
-    """Reverse video is a shorter code than two colours."""
-    pen = run.pens[0]
-    if _BLOCKS.issuperset(run.text) and "39" not in (pen.colour, pen.fill) and not pen.attributes:
-        return run._replace(pens=(pen, pen.inverted()))
-    return run
-
-
-def _lead_in(run: _Run, old: Pen | None, position: Point | None) -> tuple[str, Pen]:
-    """The codes that must come before a run's text, and the pen that they leave."""
-    pens = run.pens
-    if old and run.text.isspace() and not (pens[0].attributes or pens[0].reverse):
-        # Blanks show only one of the two colours.
-        pens = (Pen("", old.colour, pens[0].fill), *(p._replace(fill=old.fill) for p in pens[1:]))
-    pen = min(pens, key=lambda pen: len(change_of_pen(old, pen))) if pens[1:] else pens[0]
-    return _movement(position, run.start) + change_of_pen(old, pen), pen
+        output, position = [], None
+        for start, text, pen, end in self._runs:
+            if self._pen and text.isspace() and not (pen.attributes or pen.reverse):
+                # Blanks show no foreground colour, so it need not change.
+                pen = pen._replace(foreground=self._pen.foreground)
+            output += [_movement(position, start), sgr_sequence(self._pen, pen), text]
+            self._pen, position = pen, end
+        self._runs.clear()
+        return "".join(output)

@@ -21,16 +21,12 @@ _HUES = ((20, 1), (70, 3), (165, 2), (195, 6), (265, 4), (330, 5), (360, 1))
 
 
 class Pen(NamedTuple):
-    """Colours are kept as their foreground codes, so that the two can change places."""
+    """A terminal's graphic rendition (SGR). Both colours are kept as foreground codes."""
 
     attributes: str = ""
-    colour: str = "39"
-    fill: str = "39"
+    foreground: str = "39"
+    background: str = "39"
     reverse: bool = False
-
-    def inverted(self) -> "Pen":
-        """A pen that looks the same, unless a colour is the terminal's own."""
-        return Pen(self.attributes, self.fill, self.colour, not self.reverse)
 
 
 def _nearest_indexed(rgb: Rgb) -> tuple[int, bool]:
@@ -76,17 +72,17 @@ def pen_for(style: Style | None, depth: Depth) -> Pen:
     if style is None:
         return Pen()
     attributes = ";".join(code for name, code in _ATTRIBUTES if getattr(style, name))
-    colour, fill = _code(style.color, depth), _code(style.bgcolor, depth)
-    if depth is Depth.SIXTEEN and colour == fill and style.color != style.bgcolor:
-        colour = "90" if fill in ("30", "37", "97") else "97"
+    foreground, background = _code(style.color, depth), _code(style.bgcolor, depth)
+    if depth is Depth.SIXTEEN and foreground == background and style.color != style.bgcolor:
+        foreground = "90" if background in ("30", "37", "97") else "97"
     # Without colour, what a dark theme shows on a bright ground is shown in reverse video.
     is_lit = depth is Depth.NONE and _is_bright(style.bgcolor)
-    return Pen(attributes, colour, fill, bool(style.reverse) or is_lit)
+    return Pen(attributes, foreground, background, bool(style.reverse) or is_lit)
 
 
 @lru_cache(maxsize=4096)
-def change_of_pen(old: Pen | None, new: Pen) -> str:
-    """The escape sequence for it. `old` is None when the terminal's pen is unknown."""
+def sgr_sequence(old: Pen | None, new: Pen) -> str:
+    """What changes one pen into another. `old` is None when the terminal's pen is unknown."""
     codes = []
     if old is None or (old.attributes and old.attributes != new.attributes):
         codes, old = ["0"], Pen()
@@ -94,8 +90,8 @@ def change_of_pen(old: Pen | None, new: Pen) -> str:
         codes.append(new.attributes)
     if new.reverse != old.reverse:
         codes.append("7" if new.reverse else "27")
-    if new.colour != old.colour:
-        codes.append(new.colour)
-    if new.fill != old.fill:
-        codes.append(f"{int(new.fill[:2]) + 10}{new.fill[2:]}")
+    if new.foreground != old.foreground:
+        codes.append(new.foreground)
+    if new.background != old.background:
+        codes.append(f"{int(new.background[:2]) + 10}{new.background[2:]}")
     return f"\x1b[{';'.join(codes)}m" if codes else ""

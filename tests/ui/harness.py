@@ -1,6 +1,7 @@
 """Runs the real app under Pilot, and reads what it writes through a terminal emulator."""
 
 import asyncio
+import gc
 import time
 from contextlib import asynccontextmanager, closing
 
@@ -15,11 +16,15 @@ from hex_tui.storage.files import data_folder
 from hex_tui.terminal.capabilities import Capabilities, Depth
 from hex_tui.terminal.decoding import InputDecoder
 from hex_tui.terminal.drivers import remote_driver
+from hex_tui.terminal.ordering import _wait_for_queue
 from hex_tui.ui.local_app import LocalApp
 
 ESCAPE, UP, DOWN, RIGHT, LEFT = "\x1b[27u", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 PALETTE = "\x10"
 COLOUR, NO_COLOUR = Capabilities(), Capabilities(Depth.NONE)
+
+# At Python's own thresholds, collecting garbage takes a quarter of these tests' time.
+gc.set_threshold(50_000, 20, 20)
 
 
 def typed(moves):
@@ -28,6 +33,13 @@ def typed(moves):
 
 def pasted(text):
     return f"\x1b[200~{text}\x1b[201~"
+
+
+async def input_handled(app):
+    """Until the app has passed on all the input that was posted to it."""
+    await _wait_for_queue(app)
+    if feeding := app.input_queue._feeding:
+        await asyncio.wait([feeding])
 
 
 class Player:
@@ -95,7 +107,7 @@ class Player:
             written = len(self.output)
             if self.services and self.waits_for_disk:
                 self.services.writer.wait()
-            await app.input_queue.drained()
+            await input_handled(app)
             await app.input_queue._settle()
             # A covered screen always wants a repaint, and asking it would repaint everything.
             covered = [s for s in app._background_screens if s._dirty_widgets or s._layout_required]

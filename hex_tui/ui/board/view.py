@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual import events, getters
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
@@ -170,12 +169,10 @@ class BoardView(BoardPicture, can_focus=True):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """It has no border or padding for Textual to add, and the drawing is its own cache."""
-        return [Strip(self.render_part(y, crop.x, crop.width), crop.width) for y in crop.line_range]
-
-    def render_part(self, y: int, x: int, width: int) -> list[Segment]:
         if self.drawing is None:
-            return [Segment(" " * width, self.rich_style)]
-        return self.drawing.line(self._window.y + y, self._window.x + x, width)
+            return [Strip.blank(crop.width, self.rich_style)] * crop.height
+        left, _, width, _ = crop = crop + self._window.offset
+        return [Strip(self.drawing.line(y, left, width), width) for y in crop.line_range]
 
     @property
     def scrolls(self) -> bool:

@@ -59,7 +59,7 @@ class PlayerCard(Widget):
         if standing == before:
             return
         if face := _ticked_face(before, standing):
-            self.app.retype(self, self.size.width - len(face), 0, face)
+            self.app.refresh_text(self, self.size.width - len(face), 0, face)
         else:
             self.set_class(standing.is_lit, "-lit")
             title = f"{self.colour.label}, {standing.goal}"

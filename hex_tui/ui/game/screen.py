@@ -176,11 +176,9 @@ class GameScreen(BoardScreen):
             ):
                 await self._show_result()
                 self.board.celebrate()
+        # An ordinary move changes no key, and finding that out would cost as much as the move.
         if was_looking or self.view.change is not Change.MOVED or self.view.is_over:
             self.refresh_bindings()
-        else:
-            # An ordinary move changes no key, and finding that out would cost as much as the move.
-            self.app.draw_now()
         self._questions.withdraw_if_outdated(before, self.view)
         self._ask_what_is_due()
 
