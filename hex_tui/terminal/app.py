@@ -9,6 +9,7 @@ from weakref import WeakSet
 from rich.console import Console, RenderableType
 from textual import events
 from textual._compositor import CompositorUpdate
+from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.dom import DOMNode
 from textual.driver import Driver
@@ -127,14 +128,13 @@ class TerminalApp(App[None]):
         self._ever_mounted.update(widgets)
         for screen in widgets:
             if isinstance(screen, Screen) and not isinstance(screen._compositor, PatchCompositor):
-                screen._compositor = PatchCompositor()
+                screen._compositor = PatchCompositor(lambda: bool(self._batch_count))
         return super()._register(parent, *widgets, **options)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | Patches | None) -> None:
         """Textual would repaint each changed line from the widget's left edge."""
         sequences = ""
-        # Otherwise Textual drops the frame, and the painter must not think that it was shown.
-        if isinstance(renderable, Patches) and self.is_running and not self._batch_count:
+        if isinstance(renderable, Patches) and self.is_running:
             for y, x, strip in renderable:
                 self.painter.draw(x, y, strip)
             sequences = self.painter.flush()
@@ -169,3 +169,5 @@ class TerminalApp(App[None]):
             vars(node).clear()
             # A message that is still posted to it goes nowhere.
             node._closing = node._closed = True
+        # This cache on a method keeps the lines of the last 1,024 widgets alive.
+        StylesCache.get_inner_outer.cache_clear()

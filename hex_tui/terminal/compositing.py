@@ -4,7 +4,7 @@ For any change at all, Textual's compositor asks every widget for all of its lin
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple, cast
 
@@ -36,8 +36,11 @@ class _Span(NamedTuple):
 
 
 class PatchCompositor(Compositor):
-    def __init__(self) -> None:
+    """While `is_batching`, when the app would drop a frame, changes wait for the next one."""
+
+    def __init__(self, is_batching: Callable[[], bool]) -> None:
         super().__init__()
+        self._is_batching = is_batching
         self._spans: dict[int, list[tuple[Widget, _Span]]] = {}
         self._cuts_of_spans: object = None
 
@@ -49,6 +52,8 @@ class PatchCompositor(Compositor):
     ) -> RenderableType | None:
         if full:
             return super().render_update(full, screen_stack, simplify)
+        if self._is_batching():
+            return None
         visible_screen_stack.set(screen_stack or [])
         dirty = list(self._dirty_regions)
         self._dirty_regions.clear()

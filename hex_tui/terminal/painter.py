@@ -30,6 +30,8 @@ class _Run(NamedTuple):
 @lru_cache(maxsize=4096)
 def _columns(text: str, ascii_only: bool) -> list[str]:
     """One string a terminal column. The second column of a wide character is empty."""
+    if text.isascii() and text.isprintable():
+        return list(text)
     columns: list[str] = []
     for character in text:
         width = get_character_cell_size(character)

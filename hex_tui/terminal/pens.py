@@ -53,6 +53,7 @@ def _nearest_of_sixteen(rgb: Rgb) -> int:
     return (90 if brightest > 240 else 30) + next(code for limit, code in _HUES if hue <= limit)
 
 
+@lru_cache(maxsize=1024)
 def _code(colour: Color | None, depth: Depth) -> str:
     if colour is None or colour.is_default or depth is Depth.NONE:
         return "39"
