@@ -2,14 +2,13 @@
 
 import codecs
 import errno
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from hex_tui.cli.arguments import COMMANDS, UsageError, complain
-from hex_tui.engine import HexError, InvalidRules
 from hex_tui.text import to_ascii
 
 
@@ -34,11 +33,19 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `hex-tui` and return its exit status: 2 for a bad flag, 1 for bad input."""
+    # Importing makes much that lasts and little garbage, so collecting would only delay it.
+    gc.disable()
+    from hex_tui.cli.arguments import COMMANDS, UsageError, complain
+    from hex_tui.engine import HexError, InvalidRules
+
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else "play"
     _never_fail_to_encode()
     try:
-        status: int = importlib.import_module(f"hex_tui.cli.{name}").run(words)
+        command = importlib.import_module(f"hex_tui.cli.{name}")
+        gc.freeze()
+        gc.enable()
+        status: int = command.run(words)
         sys.stdout.flush()
     except (UsageError, InvalidRules) as error:
         complain(error)

@@ -19,14 +19,17 @@ class _Framed(Geometry):
 
     def reach(self, y: float, end: int) -> float:
         """The x of the line through the first (0) or last (-1) cells of the rows."""
-        points = [self.centre(row[end]) for row in self.rows.values()]
-        pairs = list(pairwise(points))
+        pairs = self._ends[end]
         (x0, y0), (x1, y1) = next((pair for pair in pairs if y <= pair[1][1]), pairs[-1])
         return x0 + (x1 - x0) * (y - y0) / (y1 - y0)
 
     def frame(self, lines: range, margins: tuple[int, int], shift: float = 0) -> None:
         """Fill all these lines with the sides' colours. The cells are then drawn over them."""
         self.rows = self.rows_of_cells()
+        self._ends = {
+            end: list(pairwise(self.centre(row[end]) for row in self.rows.values()))
+            for end in (0, -1)
+        }
         first, last = min(self.rows), max(self.rows)
         for y in lines:
             row = self.rows[min(self.rows, key=lambda line: abs(line + shift - y))]

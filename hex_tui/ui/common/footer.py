@@ -7,6 +7,7 @@ from textual import actions
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from hex_tui.ui.common.screen import Availability, HexScreen
@@ -57,7 +58,9 @@ class KeyFooter(Footer):
     def compose(self) -> ComposeResult:
         wanted = self._actions or ()
         keys = cast("Iterable[_Key]", super().compose())
-        return cast("ComposeResult", [key for key in keys if key.action in wanted])
+        for key in (cast(Widget, key) for key in keys if key.action in wanted):
+            # The footer would add this class after mounting, and so style each key twice.
+            yield key.add_class("-compact", update=False)
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         # Rebuilding costs more than drawing a move, so only when there is a difference.
