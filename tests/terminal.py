@@ -103,7 +103,7 @@ class Terminal:
 
     def wait_for_exit(self):
         self.wait_until(lambda: self.process.poll() is not None)
-        self.settle(0.01)
+        self.settle(0)
         return self.process.returncode
 
     @property

@@ -1,10 +1,9 @@
 """Bytes, latency, launch time and memory, through a pseudo-terminal.
 
-python -m tests.benchmarks.terminal_speed [OTHER_CHECKOUT]       (needs the bench extra)
-
-With another checkout, it also compares the time from key to screen with that one's.
+python -m tests.benchmarks.terminal_speed [launch | drawing]       (needs the bench extra)
 """
 
+import argparse
 import compileall
 import os
 import random
@@ -13,7 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import psutil
 
@@ -93,25 +92,6 @@ def play(size, terminal_size):
         print(f"  cursor {summary(cursor_moves)}\n  stone  {summary(stones)}")
 
 
-def compare_with(other):
-    """The same keys to both games in turn, so that both meet the same load."""
-    command = [sys.executable, "-P", "-m", "hex_tui", "--no-swap"]
-    options = {"size": (120, 40), "COLORTERM": "truecolor"}
-    here = str(Path(hex_tui.__file__).parent.parent)
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Terminal(command, f"{home}/1", PYTHONPATH=here, **options) as ours,
-        Terminal(command, f"{home}/2", PYTHONPATH=other, **options) as theirs,
-    ):
-        for terminal in (ours, theirs):
-            terminal.wait_until(lambda terminal=terminal: "quit" in terminal.text.lower())
-            terminal.settle(0.5)
-        for name, keys in (("cursor", "hkljjlkh" * 20), ("stone", "\ru" * 20)):
-            pairs = [(press(ours, key)[0], press(theirs, key)[0]) for key in keys]
-            new, old = map(median, zip(*(pairs if name == "cursor" else pairs[::2])))
-            print(f"{name} at 120x40: {new:.1f} ms against {old:.1f}, {new / old:.2f}x")
-
-
 def study_of(moves, nodes):
     """A line on 19x19, with variations up to that many nodes."""
     chance, record = random.Random(1), Record.starting_at(new_game(19, swap=False))
@@ -186,11 +166,17 @@ def launch():
             for name, (command, home) in cases.items():
                 with Terminal(command, home) as terminal:
                     seconds = arrival_of(terminal, "Quit") - terminal.started
-                    results[name].append((seconds, megabytes(terminal.process)))
-        baseline = median(seconds for seconds, _ in results["empty Textual app"])
-        for name, samples in results.items():
-            seconds, memory = map(median, zip(*samples))
-            print(f"{name}: {1000 * seconds:.0f} ms, {seconds / baseline:.2f}x, {memory:.1f} MB")
+                    terminal.settle(0.3)
+                    used = sum(psutil.Process(terminal.process.pid).cpu_times()[:2])
+                    results[name].append((seconds, used, megabytes(terminal.process)))
+    # Processor time, up to when the app is at rest, depends less on what else is running.
+    empty_times, empty_used, _ = zip(*results["empty Textual app"])
+    for name, samples in results.items():
+        times, used, memory = zip(*samples)
+        print(
+            f"{name}: {1000 * median(times):.0f} ms, {median(times) / median(empty_times):.2f}x, "
+            f"processor {mean(used) / mean(empty_used):.2f}x, {median(memory):.1f} MB"
+        )
 
 
 def against_the_computer():
@@ -219,13 +205,7 @@ def against_the_computer():
     print(f"game and worker: {memory:.0f} MB")
 
 
-if __name__ == "__main__":
-    # As installing does, and as Textual has had done.
-    compileall.compile_dir(Path(hex_tui.__file__).parent, quiet=1)
-    launch()
-    for checkout in sys.argv[1:]:
-        compileall.compile_dir(Path(checkout, "hex_tui"), quiet=1)
-        compare_with(checkout)
+def drawing():
     idle_dialogs()
     for board, window in ((11, (80, 24)), (19, (80, 24)), (11, (120, 40)), (11, (200, 55))):
         play(board, window)
@@ -233,3 +213,14 @@ if __name__ == "__main__":
     stepping(300, 5000)
     clock_ticks()
     against_the_computer()
+
+
+if __name__ == "__main__":
+    parts = {"launch": launch, "drawing": drawing}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("part", nargs="?", choices=parts)
+    chosen = parser.parse_args().part
+    # As installing does, and as Textual has had done.
+    compileall.compile_dir(Path(hex_tui.__file__).parent, quiet=1)
+    for name in [chosen] if chosen else parts:
+        parts[name]()

@@ -1,6 +1,5 @@
 """What the app writes, and that nothing a player does can stop it."""
 
-import asyncio
 import random
 
 import pytest
@@ -28,17 +27,33 @@ async def test_a_cursor_move_is_at_most_300_bytes(depth):
             assert 0 < len(player.output.encode()) - before <= 300
 
 
-async def test_nothing_is_written_while_nobody_types():
+async def test_nothing_is_left_running_that_could_write_while_nobody_types():
+    """A blinking cursor, an animation and a tooltip each need a timer."""
+
+    def is_at_rest():
+        shown = (app, *app.screen._compositor.visible_widgets)
+        timers = (timer for node in shown for timer in node._timers)
+        running = (t for t in timers if t._active.is_set() and t._task and not t._task.done())
+        return not app.workers and not any(running)
+
     async with game() as player:
+        app = player.app
         await player.type(typed("a1") + "n")
         for keys in ("", "n" + DOWN * 5, ESCAPE + PALETTE + "un"):
             await player.type(keys)
-            # Let any search of the palette's end, and then outwait a cursor's blink.
-            await player.app.workers.wait_for_complete()
-            await player.settle()
-            written = len(player.output)
-            await asyncio.sleep(0.6)
-            assert player.output[written:] == ""
+            await player.until(is_at_rest)
+
+
+async def test_pointing_at_the_footer_starts_no_tooltip_and_keeps_the_pointer():
+    async with game() as player:
+        await player.hover(*player.place_of("Help"))
+        assert not player.screen.query("Tooltip") and "\x1b]22;" not in player.output
+
+
+async def test_the_first_frame_is_the_whole_screen():
+    async with game() as player:
+        await player.see("Quit")
+        assert player.output.index("to move") < player.output.index("Quit")
 
 
 @pytest.mark.parametrize(("seed", "place"), list(enumerate(PLACES)))
