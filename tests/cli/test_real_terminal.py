@@ -143,8 +143,8 @@ def test_an_unwritable_data_folder_warns_and_play_goes_on(tmp_path):
         terminal.send("/a1\r")
         terminal.wait_for("Cannot save")
         terminal.send("/b2\rq")
-        terminal.wait_for("could not be saved")
-        assert "Move 3" in terminal.text
+        terminal.wait_for("Quit without saving?")
+        assert "last b2" in terminal.text
 
 
 def test_opening_a_game_from_a_pipe_still_takes_keys(home):
