@@ -212,10 +212,10 @@ async def reconnect(port, players, server):
             )
 
 
-async def measure(scenario, seconds, port, server, chance):
+async def measure(scenario, guests, seconds, port, server, chance):
     is_club = scenario != "guests"
     flags = "--size 11 --clock 60+5 --rated" if is_club else "--size 11"
-    players = await seat_players(port, 200 if is_club else 100, flags)
+    players = await seat_players(port, guests or (200 if is_club else 100), flags)
     started, used = time.perf_counter(), sum(server.cpu_times()[:2])
     await play(port, players, seconds, is_club, chance)
     share = (sum(server.cpu_times()[:2]) - used) / (time.perf_counter() - started)
@@ -228,6 +228,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("scenario", choices=("guests", "club", "memory"))
     parser.add_argument("--seconds", type=int, default=30, choices=range(5, 51), metavar="N")
+    parser.add_argument("--guests", type=int, choices=range(2, 201, 2), metavar="N")
     flags, chance = parser.parse_args(), random.Random(1)
     with tempfile.TemporaryDirectory() as home:
         os.environ["HEX_TUI_HOME"] = home
@@ -236,7 +237,7 @@ def main():
         server, port, _ = start_server()
         try:
             process = psutil.Process(server.pid)
-            asyncio.run(measure(flags.scenario, flags.seconds, port, process, chance))
+            asyncio.run(measure(flags.scenario, flags.guests, flags.seconds, port, process, chance))
         finally:
             server.terminate()
             server.wait()
