@@ -19,7 +19,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from hex_tui.terminal.capabilities import Capabilities
-from hex_tui.terminal.compositing import PatchCompositor, Patches
+from hex_tui.terminal.compositing import PatchCompositor, Patches, Raster
 from hex_tui.terminal.ordering import InputQueue
 from hex_tui.terminal.painter import Painter
 from hex_tui.terminal.styling import SharedStylesheet
@@ -91,12 +91,11 @@ class TerminalApp(App[None]):
             self.screen.refresh()
 
     def refresh_now(self, widget: Widget, *regions: Region) -> None:
-        """Like `refresh`, without its round of messages.
-
-        The widget's `render_lines` must cache nothing, and its characters be one column wide.
-        """
-        if (compositor := self._idle_compositor_of(widget)) is not None:
-            self._display(self.screen, compositor.render_regions(widget, regions))
+        """Like `refresh`. A `Raster` is spared the round of messages."""
+        compositor = self._idle_compositor_of(widget)
+        if compositor is not None and isinstance(widget, Raster):
+            offset = compositor.visible_widgets[widget][0].offset
+            self._display(self.screen, compositor.render_regions(r + offset for r in regions))
         else:
             widget.refresh(*regions)
 

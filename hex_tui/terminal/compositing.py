@@ -17,6 +17,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 
+class Raster(Widget):
+    """A widget that is asked for the changed columns alone, and not for whole lines.
+
+    Its `render_lines` must cache nothing, and each of its characters must be one column wide.
+    """
+
+
 class Patch(NamedTuple):
     y: int
     x: int
@@ -24,7 +31,7 @@ class Patch(NamedTuple):
 
 
 class Patches(list[Patch]):
-    """A frame, as the parts of lines that may have changed."""
+    """A frame, as the parts of lines that may have changed, in reading order."""
 
 
 class _Span(NamedTuple):
@@ -57,34 +64,29 @@ class PatchCompositor(Compositor):
         visible_screen_stack.set(screen_stack or [])
         dirty = list(self._dirty_regions)
         self._dirty_regions.clear()
-        # Whole spans, since the edge of a region could split a wide character.
-        wanted: defaultdict[Widget, dict[_Span, None]] = defaultdict(dict)
-        for widget, span, _ in self._overlaps(dirty):
-            wanted[widget][span] = None
-        patches = (patch for widget in wanted for patch in self._render(widget, [*wanted[widget]]))
-        return cast(RenderableType, Patches(sorted(patches, key=lambda patch: patch[:2])))
+        return cast(RenderableType, self.render_regions(dirty))
 
-    def render_regions(self, widget: Widget, regions: Iterable[Region]) -> Patches:
-        """Exactly these regions of one widget, where it is in front."""
-        offset = self.visible_widgets[widget][0].offset
-        return Patches(
-            Patch(y, x, widget.render_lines(Region(x - offset.x, y - offset.y, end - x, 1))[0])
-            for front, _, (y, x, end) in self._overlaps(region + offset for region in regions)
-            if front is widget
-        )
+    def render_regions(self, regions: Iterable[Region]) -> Patches:
+        on_screen = (region.intersection(self.size.region) for region in regions)
+        patches = Patches()
+        wanted: defaultdict[Widget, dict[_Span, None]] = defaultdict(dict)
+        for y, start, end in self._regions_to_spans(filter(None, on_screen)):
+            for widget, span in self._spans_on(y):
+                left, right = max(start, span.start), min(end, span.end)
+                if left < right and isinstance(widget, Raster):
+                    crop = Region(left, y, right - left, 1) - self.visible_widgets[widget][0].offset
+                    patches.append(Patch(y, left, *widget.render_lines(crop)))
+                elif left < right:
+                    wanted[widget][span] = None
+        for widget, spans in wanted.items():
+            patches += self._render(widget, list(spans))
+        patches.sort(key=lambda patch: patch[:2])
+        return patches
 
     def shows(self, widget: Widget, y: int, start: int, end: int) -> bool:
         """Whether the widget is in front, all along this part of a line."""
         spans = self._spans_on(y) if 0 <= y < self.size.height else ()
         return any(w is widget and span.start <= start and end <= span.end for w, span in spans)
-
-    def _overlaps(self, regions: Iterable[Region]) -> Iterator[tuple[Widget, _Span, _Span]]:
-        """Each span that the regions touch, and the part of it that they cover."""
-        on_screen = (region.intersection(self.size.region) for region in regions)
-        for y, start, end in self._regions_to_spans(filter(None, on_screen)):
-            for widget, span in self._spans_on(y):
-                if span.start < end and start < span.end:
-                    yield widget, span, _Span(y, max(start, span.start), min(end, span.end))
 
     def _spans_on(self, y: int) -> list[tuple[Widget, _Span]]:
         if self._cuts_of_spans is not self.cuts:

@@ -13,6 +13,7 @@ from textual.widget import Widget
 
 from hex_tui.engine import Cell, GameState
 from hex_tui.terminal.capabilities import Depth
+from hex_tui.terminal.compositing import Raster
 from hex_tui.ui.board.cell_styles import CellStyler, Emphasis, Note, Scene, landmarks
 from hex_tui.ui.board.drawing import Drawing
 from hex_tui.ui.board.geometry import Geometry
@@ -123,7 +124,7 @@ def _cursor_key(key: str, action: str, group: str | None = None) -> Binding:
     return Binding(key, action, show=False, key_display=group, priority=True, tooltip=tooltip)
 
 
-class BoardView(BoardPicture, can_focus=True):
+class BoardView(BoardPicture, Raster, can_focus=True):
     """A board with a cursor, which keys and the mouse both move."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
