@@ -21,7 +21,8 @@ from hex_tui.storage.writer import Writer
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
-    from hex_tui.coach import Deck
+    from hex_tui.coach.deck import Deck
+    from hex_tui.coach.kept import KeptReviews
     from hex_tui.htp.client import OutsideEngine
     from hex_tui.storage.index.game_index import GameIndex
 
@@ -64,9 +65,9 @@ class LocalServices:
 
     @cached_property
     def pool(self) -> "Pool":
-        from hex_tui.ai.pool import Pool
+        from hex_tui.ai.pool import LocalPool
 
-        return Pool(threads=self._threads or os.cpu_count() or 1, log_folder=self.home)
+        return LocalPool(threads=self._threads or os.cpu_count() or 1, log_folder=self.home)
 
     @cached_property
     def index(self) -> "GameIndex":
@@ -86,9 +87,16 @@ class LocalServices:
 
     @cached_property
     def deck(self) -> "Deck":
-        from hex_tui.coach import DECK_FILE, Deck
+        from hex_tui.coach.deck import DECK_FILE, Deck
 
         return Deck(JsonFile(self.home / DECK_FILE, self.writer, "your practice"))
+
+    @property
+    def kept_reviews(self) -> "KeptReviews":
+        from hex_tui.ai.weights import weights_id, weights_path
+        from hex_tui.coach.kept import KeptReviews
+
+        return KeptReviews(self.home, weights_id(weights_path()))
 
     def outside_analyser(self) -> "OutsideEngine | None":
         if self._analyser is None:

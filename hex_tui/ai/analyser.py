@@ -1,11 +1,12 @@
 """Analyses one position, with the network, the solver or plain playouts."""
 
 import math
+import random
 from collections.abc import Callable
 from dataclasses import replace
 
 from hex_tui.ai import playouts
-from hex_tui.ai.calibration import shown_chance
+from hex_tui.ai.calibration import doubt_for, shown_chance
 from hex_tui.ai.network import position_of
 from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
 from hex_tui.ai.searchers import PROMISING, SMALL_BOARD_CELLS, Searchers, mover_of, solver_for
@@ -18,6 +19,8 @@ _TINY_BOARD_CELLS = 25
 # Random games tell no more after this long.
 _MOST_PLAYOUT_SECONDS = 2.0
 _FIRST_MOVES_A_BATCH = 12
+# The moves of random games that take about as long as one evaluation by the network.
+_PLAYOUT_MOVES = 60
 
 FirstMoves = dict[Cell, Candidate]
 
@@ -28,7 +31,7 @@ def ignore(report: object) -> None:
 
 def with_swap(analysis: Analysis) -> Analysis:
     """Add the swap to an analysis of the stones: it hands the rival the same position."""
-    stones = analysis.candidates
+    stones, estimate = analysis.candidates, analysis.estimate_of(analysis.mover)
     line = (SWAP, *stones[0].line)
     swap = Candidate(SWAP, 1 - analysis.chance, line, analysis.proved is not None)
     ahead = sum(stone.chance >= swap.chance for stone in stones[: MOST_CANDIDATES - 1])
@@ -38,10 +41,12 @@ def with_swap(analysis: Analysis) -> Analysis:
         chance=max(analysis.chance, swap.chance),
         candidates=(*stones[:ahead], swap, *stones[ahead:])[:MOST_CANDIDATES],
         proved=None if analysis.proved is None else analysis.mover,
+        estimate=max(estimate, 1 - estimate),
     )
 
 
-def _with_proof(estimate: Analysis, proof: Proof) -> Analysis:
+def with_proof(estimate: Analysis, proof: Proof) -> Analysis:
+    estimate = replace(estimate, estimate=estimate.estimate_of(estimate.mover))
     if proof.move is None:
         hopeless = replace(estimate.candidates[0], chance=0.0, proved=True)
         return replace(estimate, chance=0.0, candidates=(hopeless,), proved=proof.winner)
@@ -49,6 +54,11 @@ def _with_proof(estimate: Analysis, proof: Proof) -> Analysis:
     others = (each for each in estimate.candidates if each.move != proof.move)
     candidates = (Candidate(proof.move, 1.0, line, True), *others)[:MOST_CANDIDATES]
     return replace(estimate, chance=1.0, candidates=candidates, proved=proof.winner)
+
+
+def _analysis_of(state: GameState, candidates: tuple[Candidate, ...]) -> Analysis:
+    chance, caveat = candidates[0].chance, caveat_for(state)
+    return Analysis(mover_of(state), chance, candidates, None, caveat, doubt=doubt_for(state))
 
 
 class Analyser:
@@ -95,7 +105,7 @@ class Analyser:
             if worth_proving:
                 hurry = stop if cells <= _TINY_BOARD_CELLS else within(span, finished)
                 if proof := self._solver.prove(state, hurry):
-                    return _with_proof(analysis, proof)
+                    return with_proof(analysis, proof)
             if finished() or not (worth_proving or self.search.evaluations > spent):
                 return analysis
             progress(analysis)
@@ -111,7 +121,28 @@ class Analyser:
         candidates = tuple(
             Candidate(o.cell, shown_chance(o.value, state.board), o.line) for o in (best, *others)
         )
-        return Analysis(mover_of(state), candidates[0].chance, candidates, None, caveat_for(state))
+        return _analysis_of(state, candidates)
+
+    def look(self, state: GameState, evaluations: int, stop: Stop = never) -> Analysis:
+        """An estimate that depends on nothing but the position and the number of evaluations.
+
+        In standard Hex it is of the stones, as if there were no swap, unless the board is empty.
+        """
+        if state.winner is not None:
+            return Analysis(state.winner, 1.0, proved=state.winner)
+        if not state.rules.variant.is_classic:
+            rng, count = (
+                random.Random(0),
+                evaluations * _PLAYOUT_MOVES // max(121, len(state.board.cells)),
+            )
+            found = playouts.analyse(state, max(1, count), stop, rng)
+            return replace(found, candidates=found.candidates[:MOST_CANDIDATES])
+        self.search.clear()
+        if not is_opening(state):
+            return self.estimate(state, evaluations, stop)
+        limit = self.search.evaluations + evaluations
+        spent = lambda: self.search.evaluations >= limit or stop()  # noqa: E731
+        return self._opening(state, math.inf, spent, ignore)
 
     def solve(
         self,
@@ -143,7 +174,7 @@ class Analyser:
         def fairest(rated: FirstMoves) -> Analysis:
             worth = (candidate.under_swap() for candidate in rated.values())
             best = tuple(sorted(worth, key=lambda each: -each.chance)[:MOST_CANDIDATES])
-            return Analysis(mover_of(state), best[0].chance, best, None, caveat_for(state))
+            return _analysis_of(state, best)
 
         # No proofs: every first move loses in theory, and that would not help to choose one.
         return fairest(

@@ -6,10 +6,12 @@ go, so its results are more lopsided than the values. tests/benchmarks/calibrati
 
 import numpy as np
 
-from hex_tui.engine import Board
+from hex_tui.engine import Board, GameState
 
 # The factor on the log odds, by board size. Other sizes lie between these, or take the nearest.
 SLOPES = {11: 2.8, 13: 2.5, 19: 2.3}
+# The doubt, in the log odds of the search's values, is this number over the empty cells.
+_DOUBT_CELLS, _DOUBT_RANGE = 100, (0.3, 1.1)
 
 
 def slope_for(board: Board) -> float:
@@ -21,3 +23,15 @@ def shown_chance(value: float, board: Board) -> float:
     slope = slope_for(board)
     wins, losses = (max(0.0, side) ** slope for side in (1 + value, 1 - value))
     return float(wins / (wins + losses))
+
+
+def doubt_for(state: GameState) -> float:
+    """How much a good move may seem to lose, in the log odds of the shown chance.
+
+    A stone counts for less the more cells are empty, and so do the network's errors about it.
+    tests/benchmarks/blame.py measures this.
+    """
+    least, most = _DOUBT_RANGE
+    return slope_for(state.board) * min(
+        most, max(least, _DOUBT_CELLS / state.empty_mask.bit_count())
+    )

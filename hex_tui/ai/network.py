@@ -1,6 +1,5 @@
 """The policy and value network, in NumPy. hex_tui/training/model.py is the same function."""
 
-import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,9 +9,9 @@ from numpy.typing import NDArray
 
 from hex_tui.ai.convolution import Points, Sheet, aligned, band_height, convolve, kernel_for
 from hex_tui.ai.features import PLANES, Boards, Floats, encode
+from hex_tui.ai.weights import SHIPPED, weights_path
 from hex_tui.engine import MAX_SIZE, Board, Cell, Colour, GameState
 
-SHIPPED = Path(__file__).with_name("weights.npz")
 POOL_EVERY = 3
 # Past this many cells a batch, the work no longer fits the processor's cache.
 _MOST_CELLS = 3700
@@ -178,8 +177,7 @@ def softmax(logits: Floats) -> Floats:
 
 @cache
 def default_network() -> Network:
-    """The shipped network, or the one that HEX_TUI_WEIGHTS names, to try out new weights."""
-    return Network(Path(os.environ.get("HEX_TUI_WEIGHTS") or SHIPPED))
+    return Network(weights_path())
 
 
 def move_priors(state: GameState) -> dict[Cell, float]:

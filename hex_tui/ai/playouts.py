@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
 from hex_tui.engine import SWAP, Cell, Colour, GameState
-from hex_tui.solver import Stop, within
+from hex_tui.solver import Stop, never
 
 _RAVE_BIAS = 0.002
 _EXPAND_THRESHOLD = 4
@@ -136,5 +136,5 @@ def analyse(state: GameState, playouts: float, stop: Stop, rng: random.Random) -
 def _is_worth_taking(state: GameState, rng: random.Random) -> bool:
     """Noise hides who is ahead after one stone, so compare it with what else was open."""
     empty = replace(state, masks=(0, 0), marks=(), moves_played=0, to_move=Colour.RED)
-    openings, _ = _search(_Node(empty), 150, within(0.3), rng)
+    openings, _ = _search(_Node(empty), 150, never, rng)
     return state.last_cell in [each.move for each in openings[: len(openings) // 2]]

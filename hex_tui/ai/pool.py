@@ -9,16 +9,19 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.crash_log import LOG_NAME, CrashLog
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS, TOP_LEVEL, time_for_move
-from hex_tui.ai.reports import Analysis, Candidate
+from hex_tui.ai.reports import Analysis, Candidate, Choice, Hint, Review
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Decision, Resigner
 from hex_tui.engine import Cell, Concede, GameState, Move
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.solver import Findings
+
+if TYPE_CHECKING:
+    from hex_tui.tactics.explanation import Explanation
 
 # A worker that says nothing for this much longer than it was given has hung.
 SILENCE_SECONDS = 60
@@ -192,10 +195,24 @@ class Pool:
         return cast(Analysis, await self._ask("analyse", progress, state=state, seconds=seconds))
 
     async def review(
-        self, states: Sequence[GameState], progress: Callable[[int], None]
-    ) -> list[Analysis]:
-        """An analysis of each position of a game. `progress` hears how many are done."""
-        return cast(list[Analysis], await self._ask("review", progress, states=states))
+        self,
+        states: Sequence[GameState],
+        progress: Callable[[float], None],
+        analyses: Sequence[Analysis] = (),
+    ) -> Review:
+        """`progress` hears the share done. Given `analyses`, it only judges and explains."""
+        return cast(Review, await self._ask("review", progress, states=states, analyses=analyses))
+
+    async def hint(self, state: GameState) -> Hint:
+        """The move that a review would prefer here, and why."""
+        return cast(Hint, await self._ask("hint", None, state=state))
+
+    async def compare(self, state: GameState, move: Choice) -> Review:
+        """A review of one move."""
+        return await self.review([state, state.play(move)], lambda share: None)
+
+    async def explain(self, state: GameState, stone: Cell | None) -> "Explanation":
+        return cast("Explanation", await self._ask("explain", None, state=state, stone=stone))
 
     async def first_moves(
         self,
@@ -220,6 +237,16 @@ class Pool:
         for worker in self.workers:
             worker.close()
         self.workers, self._idle = [], []
+
+
+class LocalPool(Pool):
+    """The pool of the person at this keyboard, who can spare a moment of their own process."""
+
+    async def explain(self, state: GameState, stone: Cell | None) -> "Explanation":
+        """Both workers may be busy, and starting one takes longer than the answer."""
+        from hex_tui.tactics.explanation import explain
+
+        return await asyncio.to_thread(explain, state, stone)
 
 
 class ComputerPlayer:

@@ -1,18 +1,13 @@
 """What analysis finds. Light enough for the interface to import."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+import math
+from dataclasses import dataclass, replace
 
-from hex_tui.engine import SWAP, Cell, Colour, GameState, Seat, Swap
+from hex_tui.engine import SWAP, Cell, Colour, GameState, Swap
+from hex_tui.tactics.reasons import Reason
 
-# A move is a turning point when it costs this much of its player's winning chance.
-TURNING_LOSS = 0.2
-# A game lost without one gets its few costliest moves, down to a loss that could be noise.
-COSTLIEST_MOVES = 3
-LEAST_LOSS, LEAST_PLAYOUT_LOSS = 0.02, 0.08
-# The chances at which a player is past saving, losing, and still in the game.
-LOST, LOSING, IN_THE_GAME = 0.1, 0.35, 0.45
+# In log odds, for analysis whose errors we have not measured: 20 points in an even game.
+USUAL_DOUBT = 0.85
 # The network's judgement is rough on longer sides than this.
 LARGEST_TRUSTED_SIZE = 13
 
@@ -81,11 +76,26 @@ class Analysis:
     caveat: str = ""
     # Every colour's chance, where the mover has more than one rival.
     shares: tuple[float, ...] = ()
+    # How much, in log odds, a good move may seem to lose because the estimates are wrong.
+    doubt: float = USUAL_DOUBT
+    # The mover's chance by the search alone, where a proof has since taken its place.
+    estimate: float | None = None
 
     def chance_of(self, colour: Colour) -> float:
         if self.shares:
             return self.shares[colour]
         return self.chance if colour is self.mover else 1 - self.chance
+
+    def estimate_of(self, colour: Colour) -> float:
+        if self.estimate is None:
+            return self.chance_of(colour)
+        return self.estimate if colour is self.mover else 1 - self.estimate
+
+    def range_of(self, colour: Colour) -> tuple[float, float]:
+        """The chances that the analysis cannot tell apart from its own."""
+        chance, spread = self.chance_of(colour), math.exp(self.doubt / 2)
+        low, high = (chance * by / (chance * by + 1 - chance) for by in (1 / spread, spread))
+        return low, high
 
     @property
     def advice(self) -> Choice | None:
@@ -108,16 +118,6 @@ class Analysis:
         return f"{self.mover.label} {percent(self.chance)} ({self.certainty})"
 
 
-def chances_by_seat(
-    states: Sequence[GameState], analyses: Sequence[Analysis]
-) -> dict[Seat, list[float]]:
-    """Each player's chance in each position. A swap changes colours, but not these lines."""
-    return {
-        seat: [analysis.chance_of(s.colour_of(seat)) for s, analysis in zip(states, analyses)]
-        for seat in (sorted(states[0].seating) if states else ())
-    }
-
-
 def move_between(before: GameState, after: GameState) -> Choice | None:
     """The mover's move; None for a pass, a set-up, a resignation or a stone out of turn."""
     move = after.last_move
@@ -131,7 +131,10 @@ def move_between(before: GameState, after: GameState) -> Choice | None:
 
 @dataclass(frozen=True, slots=True)
 class TurningPoint:
-    """At `states[index]` the mover chose `played`. The chances are that player's."""
+    """At `states[index]` the mover chose `played`. The chances are that player's.
+
+    `sureness` is the loss as a multiple of the doubt, and infinite if the loss is proved.
+    """
 
     index: int
     mover: Colour
@@ -139,8 +142,24 @@ class TurningPoint:
     better: Candidate
     before: float
     after: float
-    proved: bool
+    sureness: float
     rough: bool = False
+    reason: Reason | None = None
+
+    def at(self, index: int) -> "TurningPoint":
+        return replace(self, index=index)
+
+    @property
+    def refutation(self) -> tuple[Choice, ...]:
+        return self.reason.line if self.reason else ()
+
+    @property
+    def is_sure(self) -> bool:
+        return self.sureness >= 1
+
+    @property
+    def proved(self) -> bool:
+        return self.sureness == math.inf
 
     @property
     def loss(self) -> float:
@@ -153,51 +172,35 @@ class TurningPoint:
         if self.proved:
             return f"{choice}, which loses; {better} wins (proved)."
         change = f"{percent(self.before)} to {percent(self.after)}"
+        if not self.is_sure:
+            return (
+                f"Unclear: {choice}, {change}, which is within the doubt. {better} may be better."
+            )
         certainty = "rough estimate" if self.rough else "estimate"
         return f"{choice}, {change}; {better} was better ({certainty})."
 
 
-def mistakes(states: Sequence[GameState], analyses: Sequence[Analysis]) -> list[TurningPoint]:
-    """Every move that cost its player anything, however little, in the order of play."""
-    chances, found = chances_by_seat(states, analyses), []
-    for index, (before, after) in enumerate(pairwise(analyses)):
-        state, played = states[index], move_between(states[index], states[index + 1])
-        if played is None or before.advice in (None, played):
-            continue
-        seat = state.seat_of(before.mover)
-        # An unfair first stone costs nothing unless the reply takes advantage of it.
-        left = max(chances[seat][index + 1 : index + (3 if is_opening(state) else 2)])
-        if left < before.chance:
-            proved = before.proved is before.mover and after.proved is not None and not left
-            found.append(
-                TurningPoint(
-                    index, before.mover, played, before.candidates[0], before.chance, left,
-                    proved, before.rough or after.rough,
-                )
-            )  # fmt: skip
-    return found
+@dataclass(frozen=True, slots=True)
+class Review:
+    """An analysis of each position of a game, and the moves that cost their players something.
+
+    Each turning point is sure, and has a reason. An `unclear` move loses less than the doubt.
+    """
+
+    analyses: tuple[Analysis, ...] = ()
+    turning_points: tuple[TurningPoint, ...] = ()
+    unclear: tuple[TurningPoint, ...] = ()
 
 
-def turning_points(states: Sequence[GameState], analyses: Sequence[Analysis]) -> list[TurningPoint]:
-    """The moves that decided a game, in the order of play."""
-    errors = mistakes(states, analyses)
-    points = [error for error in errors if error.loss >= TURNING_LOSS]
-    for seat, chances in chances_by_seat(states, analyses).items():
-        if not chances or chances[-1] > LOSING:
-            continue
-        since = max((at for at, chance in enumerate(chances) if chance >= IN_THE_GAME), default=0)
-        slide = [
-            error
-            for error in errors
-            if error.index >= since
-            and error.before > LOST
-            and states[error.index].seat_to_move is seat
-            and error.loss >= (LEAST_PLAYOUT_LOSS if _is_by_playouts(states) else LEAST_LOSS)
-        ]
-        if all(error.loss < TURNING_LOSS for error in slide):
-            points += sorted(slide, key=lambda error: -error.loss)[:COSTLIEST_MOVES]
-    return sorted(points, key=lambda point: point.index)
+@dataclass(frozen=True, slots=True)
+class Hint:
+    analysis: Analysis
+    reason: Reason | None
 
-
-def _is_by_playouts(states: Sequence[GameState]) -> bool:
-    return not states[0].rules.variant.is_classic
+    @property
+    def text(self) -> str:
+        best, verdict = self.analysis.candidates[0], self.analysis.verdict
+        if best.move == SWAP:
+            return f"Hint: swap, and take the stone. {verdict}."
+        why = f"Likely to follow: {' '.join(map(str, best.line[1:4]))}. " if best.line[1:] else ""
+        return f"Hint: {best.move}. {f'{self.reason.text} ' if self.reason else why}{verdict}."

@@ -1,143 +1,238 @@
-"""Analyses a whole game from its end, so that what later moves reveal reaches earlier ones."""
+"""Goes through a game: a glance at each position, and a close look where a move seems to cost.
+
+The work is counted in evaluations and in the solver's positions, so a game always gets the same
+review. A move and its better alternative get searches of the same length before either is believed.
+"""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
-from hex_tui.ai.analyser import MOST_CANDIDATES, Analyser, ignore, with_swap
-from hex_tui.ai.reports import Analysis, Candidate, Choice, is_opening, move_between
-from hex_tui.engine import SWAP, GameState
-from hex_tui.solver import Stop, never
+from hex_tui.ai.analyser import Analyser, ignore, with_proof, with_swap
+from hex_tui.ai.blame import reason_for, suspects
+from hex_tui.ai.lookers import Lookers
+from hex_tui.ai.network import move_priors
+from hex_tui.ai.reports import (
+    Analysis,
+    Candidate,
+    Hint,
+    Review,
+    TurningPoint,
+    is_opening,
+    move_between,
+)
+from hex_tui.ai.searchers import SMALL_BOARD_CELLS, SOLVER_CAPACITY, Searchers
+from hex_tui.engine import Board, Cell, GameState
+from hex_tui.solver import Proof, Solver
+from hex_tui.tactics.changes import replies_that_use
+from hex_tui.tactics.merits import why_good
+from hex_tui.tactics.reasons import Kind
+from hex_tui.tactics.stopping import Stop, Stopped, check, never
 
-GAME_SECONDS, POSITION_SECONDS = 22.0, 0.35
-# A move that seems to cost this much is blamed only after a closer look at the better ones.
-SUSPICIOUS_LOSS = 0.1
-SECOND_LOOKS = 2
-# Bad news that the search missed after the move played, it will mostly have missed after the
-# others too. With this share passed on, such news alone is never a turning point.
-SHARED_BAD_NEWS = 0.82
-
-
-def review(
-    analyser: Analyser,
-    states: Sequence[GameState],
-    stop: Stop = never,
-    progress: Callable[[int], None] = ignore,
-    seconds: float | None = None,
-) -> list[Analysis]:
-    """An analysis of each position, in at most about `seconds`; none if stopped."""
-    deadline = time.monotonic() + (seconds or min(GAME_SECONDS, POSITION_SECONDS * len(states)))
-    analyses: list[Analysis] = []
-    # The next position as the search saw it, and as it turned out.
-    seen = known = None
-    for index, state in reversed(list(enumerate(states))):
-        # Some time is kept back for second looks.
-        share = max(0.0, deadline - time.monotonic()) / (1.15 * (index + 1) + SECOND_LOOKS)
-        share = min(share, seconds or 2 * POSITION_SECONDS)
-        played = move_between(state, states[index + 1]) if analyses else None
-        # A graph kept from later positions would know the move played better than the others.
-        analyser.search.clear()
-        if played is None or seen is None or known is None or not state.rules.variant.is_classic:
-            seen = known = analyser.analyse(state, share, stop)
-        else:
-            reply = states[index + 1]
-            expected, actual = (_as_move(state, played, reply, each) for each in (seen, known))
-            seen, known = _look_back(analyser, state, expected, actual, share, stop)
-        if stop():
-            return []
-        analyses.append(known)
-        progress(len(analyses))
-    return analyses[::-1]
+# The solver is tried where the search gives one side at least this chance.
+_WORTH_PROVING = 0.9
+# Going back through a game, it is given up after failing this many times in a row.
+_MOST_FAILURES = 6
+_TINY_BOARD_CELLS = 25
+_MOST_FURTHER_REPLIES = 3
+# The share of the work that is done after the glances, and after the proofs.
+_GLANCED, _PROVED = 0.45, 0.6
 
 
-def _as_move(state: GameState, move: Choice, after: GameState, analysis: Analysis) -> Candidate:
-    """What the analysis of the position after a move says of that move."""
-    assert state.seat_to_move is not None
-    chance = analysis.chance_of(after.colour_of(state.seat_to_move))
-    line = analysis.candidates[0].line if analysis.candidates else ()
-    if move == SWAP and not after.swapped:
-        # This record mirrors the board at the swap, so its later moves do not fit here.
-        line = ()
-    return Candidate(move, chance, (move, *line[:11]), analysis.proved is not None)
+class Budget(NamedTuple):
+    """Evaluations for a glance and for a close look, and positions for the solver."""
+
+    glance: int
+    close: int
+    proof: int
+
+    @classmethod
+    def usual(cls, board: Board) -> "Budget":
+        cells = len(board.cells)
+        proof = 10**9 if cells <= _TINY_BOARD_CELLS else 300 if cells <= SMALL_BOARD_CELLS else 12
+        # An evaluation takes longer on a larger board.
+        return cls(140, 600, proof).scaled(min(1.0, 169 / cells))
+
+    def scaled(self, factor: float) -> "Budget":
+        proof = self.proof if self.proof >= 10**9 else round(self.proof * factor)
+        return Budget(
+            max(2, round(self.glance * factor)), max(2, round(self.close * factor)), proof
+        )
 
 
-def _look_back(
-    analyser: Analyser,
-    state: GameState,
-    expected: Candidate,
-    actual: Candidate,
-    seconds: float,
-    stop: Stop,
-) -> tuple[Analysis, Analysis]:
-    """The position as the search sees it, and in the light of the move that was played."""
-    if is_opening(state):
-        seen = analyser.analyse(state, seconds, stop)
-        # Another first move is another game, of which this one says nothing.
-        return seen, with_hindsight(seen, actual, actual.chance)
-    seen = analyser.analyse_stones(state, seconds, stop)
-    if actual.move == SWAP:
-        # The rival got this very position, and the game has shown what it is worth.
-        best = replace(seen.candidates[0], chance=1 - actual.chance, proved=actual.proved)
-        known = _ranked(seen, [best, *_capped(seen.candidates[1:], best.chance)])
-        if actual.proved:
-            known = replace(known, proved=seen.mover.rival if actual.chance else seen.mover)
-    else:
-        if seen.proved is None:
-            seen = _second_look(analyser, state, seen, expected, seconds, stop)
-        known = with_hindsight(seen, actual, expected.chance)
-    return (with_swap(seen), with_swap(known)) if state.can_swap else (seen, known)
+class Reviewer:
+    def __init__(self, threads: int = 1, searchers: Searchers | None = None) -> None:
+        """`searchers` must search on one thread. `threads` cores share out the positions."""
+        self._analyser, self._threads = Analyser(searchers), threads
+
+    def review(
+        self,
+        states: Sequence[GameState],
+        stop: Stop = never,
+        progress: Callable[[float], None] = ignore,
+        analyses: Sequence[Analysis] = (),
+        seconds: float | None = None,
+    ) -> Review:
+        """Empty if stopped. With `seconds` it takes about that long, and may not repeat.
+
+        Given the `analyses` of an outside engine, it only judges and explains.
+        """
+        with suppress(Stopped), closing(Lookers(self._analyser, self._threads)) as lookers:
+            budget = self._budget_for(states, seconds)
+            # Our estimates of further replies could not be compared with another engine's.
+            evaluations = 0 if analyses else 2 * budget.glance
+            analyses = analyses or _Walk(states, lookers, budget, stop).run(progress)
+            points = suspects(states, analyses)
+            sure = [
+                self._explained(states[p.index], p, analyses[p.index + 1], evaluations, stop)
+                for p in points
+                if p.is_sure
+            ]
+            return Review(tuple(analyses), tuple(sure), tuple(p for p in points if not p.is_sure))
+        return Review()
+
+    def _explained(
+        self, state: GameState, point: TurningPoint, after: Analysis, evaluations: int, stop: Stop
+    ) -> TurningPoint:
+        """The search likes to begin with forcing moves, which hide the point of a refutation.
+
+        So if they show no cause, the replies that go straight for one are searched too.
+        """
+        reason, played, better = reason_for(state, point, after), point.played, point.better.move
+        is_tactical = evaluations and state.rules.variant.is_classic and reason.kind is Kind.LINE
+        if is_tactical and isinstance(played, Cell) and isinstance(better, Cell):
+            cells = dict.fromkeys([*replies_that_use(state, played, better), better])
+            replies = []
+            for cell in islice(cells, _MOST_FURTHER_REPLIES):
+                found = self._analyser.look(state.play(played).play(cell), evaluations, stop)
+                line = found.candidates[0].line if found.candidates else ()
+                replies.append(Candidate(cell, found.chance_of(point.mover.rival), (cell, *line)))
+            reason = reason_for(state, point, after, replies)
+        check(stop)
+        return replace(point, reason=reason)
+
+    def hint(self, state: GameState, stop: Stop = never) -> Hint | None:
+        """None if stopped."""
+        with suppress(Stopped):
+            lookers, budget = Lookers(self._analyser, 1), Budget.usual(state.board)
+            walk = _Walk([state], lookers, budget, stop)
+            walk.look_closely([state])
+            if walk.analysis_of(state).proved is state.to_move:
+                # Of several winning moves, this picks the one that a review would.
+                walk.check_better_moves([state])
+            move, is_classic = walk.analysis_of(state).advice, state.rules.variant.is_classic
+            can_say = isinstance(move, Cell) and is_classic and not is_opening(state)
+            why = why_good(state, move) if can_say and isinstance(move, Cell) else None
+            return Hint(walk.analysis_of(state), why)
+        return None
+
+    def _budget_for(self, states: Sequence[GameState], seconds: float | None) -> Budget:
+        usual = Budget.usual(states[0].board)
+        if seconds is None:
+            return usual
+        sample, count = states[(len(states) - 1) // 2], max(2, usual.glance // 4)
+        started = time.monotonic()
+        self._analyser.look(sample, count)
+        each = max(1e-5, time.monotonic() - started) / count
+        # The proofs and the close looks take about three times as long as the glances.
+        return usual.scaled(seconds / (4 * each * usual.glance * len(states)))
 
 
-def _second_look(
-    analyser: Analyser,
-    state: GameState,
-    seen: Analysis,
-    played: Candidate,
-    seconds: float,
-    stop: Stop,
-) -> Analysis:
-    """Search the moves that seem much better as deeply as the one that was played."""
-    checked: list[Candidate] = []
-    others = [each for each in seen.candidates if each.move != played.move]
-    while others and len(checked) < SECOND_LOOKS:
-        best_so_far = max(each.chance for each in (played, *checked))
-        if others[0].chance - best_so_far < SUSPICIOUS_LOSS:
-            break
-        move = others.pop(0).move
-        after = state.play(move)
-        checked.append(_as_move(state, move, after, analyser.analyse(after, seconds, stop)))
-    if not checked:
-        return seen
-    # The rest seemed worse than these at a glance, and a glance is all that they have had.
-    ceiling = max(each.chance for each in checked)
-    return _ranked(seen, [played, *checked, *_capped(others, ceiling)])
+class _Walk:
+    """One review's searches and proofs. Each method may raise `Stopped`."""
 
+    def __init__(
+        self, states: Sequence[GameState], lookers: Lookers, budget: Budget, stop: Stop
+    ) -> None:
+        self._states, self._lookers, self._budget, self._stop = states, lookers, budget, stop
+        is_small = len(states[0].board.cells) <= SMALL_BOARD_CELLS
+        self._solver = Solver(None if is_small else move_priors, SOLVER_CAPACITY)
+        self._is_small = is_small
+        self._estimates: dict[GameState, Analysis] = {}
+        self._proofs: dict[GameState, Proof] = {}
+        self._seen_closely: set[GameState] = set()
 
-def with_hindsight(seen: Analysis, actual: Candidate, expected: float) -> Analysis:
-    """Revise an analysis, now that the move played has proved worth `actual`, not `expected`."""
-    if seen.proved is seen.mover.rival:
-        return seen
-    news = SHARED_BAD_NEWS * min(0.0, actual.chance - expected)
-    others = [
-        each if each.proved else replace(each, chance=max(0.0, each.chance + news))
-        for each in seen.candidates
-        if each.move != actual.move
-    ]
-    proved = [each for each in seen.candidates if each.move == actual.move and each.proved]
-    return _ranked(seen, [*(proved or [actual]), *others])
+    def run(self, progress: Callable[[float], None]) -> list[Analysis]:
+        states, checked = self._states, set[int]()
+        for done, found in enumerate(self._lookers.look(states, self._budget.glance, self._stop)):
+            self._estimates.update([found])
+            progress(_GLANCED * (done + 1) / len(states))
+        self._prove_backwards()
+        progress(share := _PROVED)
+        while True:
+            analyses = [self.analysis_of(state) for state in states]
+            fresh = [
+                point.index for point in suspects(states, analyses) if point.index not in checked
+            ]
+            if not fresh:
+                return analyses
+            checked.update(fresh)
+            self.look_closely(states[index + step] for index in fresh for step in (0, 1))
+            progress(share := share + (1 - share) / 2)
+            self.check_better_moves([states[index] for index in fresh])
 
+    def analysis_of(self, state: GameState) -> Analysis:
+        analysis = self._estimates[state]
+        if proof := self._proofs.get(state):
+            analysis = with_proof(analysis, proof)
+        return (
+            with_swap(analysis) if state.can_swap and state.rules.variant.is_classic else analysis
+        )
 
-def _capped(candidates: Sequence[Candidate], ceiling: float) -> list[Candidate]:
-    return [replace(each, chance=min(each.chance, ceiling)) for each in candidates]
+    def look_closely(self, states: Iterable[GameState]) -> None:
+        new = [state for state in dict.fromkeys(states) if state not in self._seen_closely]
+        self._seen_closely.update(new)
+        self._estimates.update(self._lookers.look(new, self._budget.close, self._stop))
+        for state in reversed(new):
+            self._prove(state)
 
+    def check_better_moves(self, states: list[GameState]) -> None:
+        """The best move of a search is its luckiest, so it is searched again on its own."""
+        moves = {state: self._estimates[state].advice for state in states}
+        after = {
+            state: state.play(move)
+            for state, move in moves.items()
+            if isinstance(move, Cell) and state.rules.variant.is_classic and not is_opening(state)
+        }
+        self.look_closely(after.values())
+        for state, following in after.items():
+            analysis, reply = self._estimates[state], self.analysis_of(following)
+            chance = min(analysis.chance, reply.chance_of(analysis.mover))
+            capped = tuple(replace(c, chance=min(c.chance, chance)) for c in analysis.candidates)
+            self._estimates[state] = replace(analysis, chance=chance, candidates=capped)
+            self._inherit(state, following)
 
-def _ranked(analysis: Analysis, candidates: list[Candidate]) -> Analysis:
-    """The earlier of two equal candidates stays first."""
-    ranked = sorted(candidates, key=lambda each: (-each.chance, not (each.proved and each.chance)))
-    best = ranked[0]
-    return replace(
-        analysis,
-        chance=best.chance,
-        candidates=tuple(ranked[:MOST_CANDIDATES]),
-        proved=analysis.mover if best.proved and best.chance else analysis.proved,
-    )
+    def _prove_backwards(self) -> None:
+        """What is proved of later positions makes the earlier ones quick."""
+        failures, following = 0, None
+        for state in reversed(self._states):
+            if following:
+                self._inherit(state, following)
+            if failures < _MOST_FAILURES and self._is_worth_proving(state):
+                failures = 0 if self._prove(state) else failures + 1
+            following = state
+
+    def _inherit(self, state: GameState, following: GameState) -> None:
+        """A move that leaves a proved win is a winning move."""
+        move, proof = move_between(state, following), self._proofs.get(following)
+        winner = proof.winner if proof else following.winner
+        if isinstance(move, Cell) and winner is state.to_move and self._can_prove(state):
+            assert winner is not None
+            self._proofs[state] = Proof(winner, move)
+
+    def _can_prove(self, state: GameState) -> bool:
+        return state.rules.variant.is_classic and not state.outcome and not is_opening(state)
+
+    def _is_worth_proving(self, state: GameState) -> bool:
+        is_lopsided = abs(self._estimates[state].chance - 0.5) >= _WORTH_PROVING - 0.5
+        return self._can_prove(state) and (self._is_small or is_lopsided)
+
+    def _prove(self, state: GameState) -> bool:
+        if state not in self._proofs and self._is_worth_proving(state):
+            spent = self._solver.after_nodes(self._budget.proof)
+            if proof := self._solver.prove(state, lambda: spent() or self._stop()):
+                self._proofs[state] = proof
+        return state in self._proofs

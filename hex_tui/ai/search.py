@@ -113,7 +113,9 @@ class Search:
         return len(self._nodes)
 
     def clear(self) -> None:
+        """The next search then goes just as it would in a new `Search`."""
         self._nodes.clear()
+        self._rotate = False
 
     def run(self, state: GameState, evaluations: float, stop: Stop, forced_moves: int = 0) -> Node:
         """Search until this many more evaluations are spent or `stop` says so; at least one.

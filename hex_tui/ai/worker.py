@@ -8,7 +8,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from functools import partial
 from typing import Any, BinaryIO
 
 from hex_tui.engine import HexError
@@ -63,18 +62,22 @@ def main() -> None:
             os.nice(5)
     from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.chooser import Chooser
-    from hex_tui.ai.review import review
+    from hex_tui.ai.review import Reviewer
     from hex_tui.ai.searchers import Searchers
+    from hex_tui.tactics.explanation import explain
 
     searchers = Searchers(threads=int(sys.argv[1]), megabytes=float(sys.argv[2]))
     chooser, analyser = Chooser(searchers), Analyser(searchers)
+    reviewer = Reviewer(threads=int(sys.argv[1]))
     jobs: dict[str, Callable[..., object]] = {
         "decide": chooser.decide,
         "ponder": chooser.ponder,
         "analyse": analyser.analyse,
         "first_moves": analyser.first_moves,
         "solve": analyser.solve,
-        "review": partial(review, analyser),
+        "review": reviewer.review,
+        "hint": reviewer.hint,
+        "explain": lambda state, stone, stop: explain(state, stone),
     }
     while True:
         number, method, arguments = inbox.jobs.get()

@@ -6,21 +6,25 @@ from collections.abc import Iterator
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
-from hex_tui.ai.reports import Analysis, TurningPoint, percent, turning_points
+from hex_tui.ai.reports import Review, TurningPoint, percent
+from hex_tui.ai.weights import weights_id, weights_path
 from hex_tui.cli.arguments import Parser, count, seconds
 from hex_tui.cli.progress import progress_bar
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
 from hex_tui.cli.tables import print_table
-from hex_tui.engine import Colour, Concede
+from hex_tui.coach.kept import KeptReviews
+from hex_tui.engine import Colour, Concede, GameState
 from hex_tui.records.sgf_writer import write_sgf
 from hex_tui.records.tree import Node, Record
+from hex_tui.storage.files import data_folder
 from hex_tui.text import clean_name
 
 
 class _Report:
-    def __init__(self, record: Record, line: list[Node], analyses: list[Analysis]) -> None:
-        self._record, self._line, self._analyses = record, line, analyses
-        self._points = {p.index: p for p in turning_points([n.state for n in line], analyses)}
+    def __init__(self, record: Record, line: list[Node], review: Review) -> None:
+        self._record, self._line, self._analyses = record, line, review.analyses
+        self._points = {point.index: point for point in review.turning_points}
+        self._unclear = [point.index for point in review.unclear]
         # Each move's number, by the index of the position before it. Set-ups are not moves.
         moves = (at for at, node in enumerate(line[1:]) if node.action is not None)
         counted = (at for at in moves if not isinstance(line[at + 1].action, Concede))
@@ -46,18 +50,22 @@ class _Report:
         for index, number in self._numbers.items():
             node, best = self._line[index + 1], self._analyses[index].advice or ""
             assert node.colour is not None
-            mark = "turning point" if index in self._points else ""
+            mark = "unclear" if index in self._unclear else ""
+            mark = "turning point" if index in self._points else mark
             yield number, node.colour.label, node.action, best, self._outlook(index + 1), mark
 
     def summary(self) -> Iterator[str]:
-        yield "\nTurning points:" if self._points else "\nNo single move changed the outlook much."
+        yield "\nTurning points:" if self._points else "\nNo move was a sure mistake."
         for index, point in self._points.items():
             yield f"{self._numbers[index]:>4}  {point.summary}"
+            if reason := point.reason:
+                line = f" ({' '.join(map(str, reason.line))})" if reason.line else ""
+                yield f"      {reason.text}{line}"
         if caveat := next((each.caveat for each in self._analyses if each.rough), ""):
             yield f"\n{caveat}."
 
     def json(self) -> str:
-        moves = []
+        moves: list[dict[str, object]] = []
         for index in self._numbers:
             best, after = self._analyses[index].advice, self._analyses[index + 1]
             red, proved = round(after.chance_of(Colour.RED), 3), after.proved is not None
@@ -69,9 +77,20 @@ class _Report:
                     "proved": proved,
                 }
             )
-        points = [self._numbers[index] for index in self._points]
+            if (point := self._points.get(index)) and (reason := point.reason):
+                moves[-1]["reason"] = {
+                    "kind": reason.kind.value,
+                    "text": reason.text,
+                    "cells": list(map(str, reason.cells)),
+                    "line": list(map(str, reason.line)),
+                }
+        points, unclear = (
+            [self._numbers[at] for at in each] for each in (self._points, self._unclear)
+        )
         rough = any(analysis.rough for analysis in self._analyses)
-        return json.dumps({"moves": moves, "turning_points": points, "rough": rough})
+        return json.dumps(
+            {"moves": moves, "turning_points": points, "unclear": unclear, "rough": rough}
+        )
 
     def annotate(self) -> None:
         for index, node in enumerate(self._line):
@@ -86,6 +105,11 @@ def _remark(node: Node, text: str) -> None:
 
 def _show_better(line: list[Node], point: TurningPoint) -> None:
     _remark(line[point.index + 1], point.summary)
+    if point.reason:
+        _remark(node := line[point.index + 1], point.reason.text)
+        # Added to the game's last move, the refutation would pass for the game itself.
+        for move in point.refutation if node.children else ():
+            node = node.play(move)
     node = line[point.index]
     _remark(node.play(point.better.move), f"Better than {point.played}.")
     for move in point.better.line:
@@ -97,7 +121,10 @@ def run(arguments: list[str]) -> int:
     add_source(parser)
     parser.add_argument("--to", choices=("table", "sgf", "json"), default="table")
     parser.add_argument(
-        "--seconds", type=seconds, metavar="N", help="the most for a game (default: 22)"
+        "--seconds",
+        type=seconds,
+        metavar="N",
+        help="about this long for a game, in place of a fixed amount of search",
     )
     parser.add_argument(
         "--threads", type=count, default=os.cpu_count() or 1, metavar="N", help="default: all cores"
@@ -107,22 +134,24 @@ def run(arguments: list[str]) -> int:
     )
     flags = parser.parse_args(arguments)
     os.environ.update(ONE_THREAD)
-    from hex_tui.ai.analyser import Analyser
-    from hex_tui.ai.review import review
-    from hex_tui.ai.searchers import Searchers
+    kept = KeptReviews(data_folder(), weights_id(weights_path()))
 
-    analyser = Analyser(Searchers(threads=flags.threads, megabytes=flags.memory))
+    def reviewed(states: list[GameState]) -> Review:
+        if flags.seconds is None and (review := kept.find(states)):
+            return review
+        from hex_tui.ai.review import Reviewer
+        from hex_tui.ai.searchers import Searchers
+
+        reviewer = Reviewer(flags.threads, Searchers(megabytes=flags.memory))
+        with progress_bar("Analysing") as show:
+            review = reviewer.review(states, progress=show, seconds=flags.seconds)
+        if flags.seconds is None:
+            kept.keep(states, review)
+        return review
 
     def analyse(record: Record) -> None:
         line = record.root.end().played_line()
-        with progress_bar("Analysing") as show:
-            analyses = review(
-                analyser,
-                [node.state for node in line],
-                progress=lambda done: show(done / len(line)),
-                seconds=flags.seconds,
-            )
-        report = _Report(record, line, analyses)
+        report = _Report(record, line, reviewed([node.state for node in line]))
         if flags.to == "sgf":
             report.annotate()
             print_sgf(write_sgf(record))

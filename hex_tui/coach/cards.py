@@ -4,27 +4,23 @@ import hashlib
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from hex_tui.ai.reports import Analysis, Choice, is_opening, mistakes, percent
+from hex_tui.ai.reports import Choice, Review, is_opening
 from hex_tui.coach.report import costliest
 from hex_tui.engine import SWAP, GameState, Seat
+from hex_tui.tactics.reasons import Kind, Reason
 
-# A try is right when it gives up no more than this much of the best move's chance.
-MARGIN = 0.1
-# A smaller mistake than this could not be told from a right answer.
-LEAST_LOSS = 2 * MARGIN
-JUDGING_SECONDS = 0.6
-
-Analyse = Callable[[GameState, float], Awaitable[Analysis]]
+# A review of the position and of one move from it.
+Compare = Callable[[GameState, Choice], Awaitable[Review]]
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """In `state` the player chose `played`. `reason` gives the answer away, and may be empty."""
+    """In `state` the player chose `played`. `reason` gives the answer away."""
 
     state: GameState
     played: Choice
     better: Choice
-    reason: str = ""
+    reason: Reason = Reason(Kind.LINE, "")  # noqa: RUF009 - it is frozen
     game: str = ""
 
     @property
@@ -41,8 +37,12 @@ class Card:
         return f"You {deed} here. Find a better move for {self.state.to_move.label}."
 
     @property
+    def why(self) -> str:
+        return f"About {self.played}: {self.reason.text}" if self.reason.text else ""
+
+    @property
     def answer(self) -> str:
-        return f"{_name(self.better)} is best. {self.reason}".strip()
+        return f"{_name(self.better)} is best. {self.why}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,48 +55,46 @@ class Verdict:
 
 
 def cards_from(
-    states: Sequence[GameState], analyses: Sequence[Analysis], seat: Seat, game: str = ""
+    states: Sequence[GameState], review: Review, seat: Seat, game: str = ""
 ) -> list[Card]:
-    """A player's few worst mistakes in a reviewed game. `game` says which it was, in words.
+    """A player's few worst turning points. `game` says which game it was, in words.
 
     The other variants give none, as their analysis is too rough to mark an answer by.
     """
     own = [
         point
-        for point in mistakes(states, analyses)
+        for point in review.turning_points
         if (state := states[point.index]).seat_to_move is seat
         and state.rules.variant.is_classic
-        and point.loss >= LEAST_LOSS
         and not is_opening(state)
     ]
     return [
-        Card(m.state, m.point.played, m.point.better.move, m.reason.text if m.reason else "", game)
-        for m in costliest(states, analyses, own)
+        Card(moment.state, moment.point.played, moment.point.better.move, reason, game)
+        for moment in costliest(states, own)
+        if (reason := moment.point.reason)
     ]
 
 
-async def judge(card: Card, move: Choice, analyse: Analyse) -> Verdict:
-    """`analyse` is a pool's. Raises `IllegalMove`, and the pool's `PlayerFailed`."""
+async def judge(card: Card, move: Choice, compare: Compare) -> Verdict:
+    """A try is wrong only if a review would blame it. Raises `IllegalMove` or `PlayerFailed`."""
     if move == card.better:
         return Verdict(True, f"Yes. {card.answer}")
     if move == card.played:
         return Verdict(False, "That is what you did in the game.")
-    # Both are searched now and alike, since a review knows the game's own moves better.
-    chance, found = await _worth(card.state, move, analyse)
-    best, _ = await _worth(card.state, card.better, analyse)
-    is_lost = found.proved is not None and not chance
-    if chance >= best - MARGIN and not is_lost:
-        merit = "wins (proved)" if found.proved is not None else "is about as good as the best"
-        return Verdict(True, f"Yes: {move} {merit}. The coach chose {card.better}.")
-    worth = f"leaves you {percent(chance)}, where the best move keeps {percent(best)} (estimate)"
-    return Verdict(False, f"{_name(move)} {'loses (proved)' if is_lost else worth}.", found.advice)
-
-
-async def _worth(state: GameState, move: Choice, analyse: Analyse) -> tuple[float, Analysis]:
-    after = state.play(move)
-    assert state.seat_to_move is not None
-    found = await analyse(after, JUDGING_SECONDS)
-    return found.chance_of(after.colour_of(state.seat_to_move)), found
+    after, mover = card.state.play(move), card.state.seat_to_move
+    assert mover is not None
+    review = await compare(card.state, move)
+    found = review.analyses[-1]
+    is_lost = found.proved not in (None, after.colour_of(mover))
+    if not (review.turning_points or is_lost):
+        merit = "is unclear, but may be as good" if review.unclear else "is about as good"
+        merit = "wins (proved)" if found.proved is not None else merit
+        return Verdict(
+            True, f"Yes: {move} {merit}. The coach chose {card.better}. {card.why}".strip()
+        )
+    worth = "loses (proved)" if is_lost else "is a mistake too"
+    answer = f" The answer is {found.advice}." if found.advice else ""
+    return Verdict(False, f"{_name(move)} {worth}.{answer}", found.advice)
 
 
 def _name(move: Choice) -> str:

@@ -1,5 +1,6 @@
 """The player's stored mistakes, and the day on which each comes back."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from hex_tui.coach.cards import Card
 from hex_tui.engine import Cell, Colour, HexError, new_game, parse_move
 from hex_tui.engine.editing import position
 from hex_tui.storage.preferences import JsonFile, Values
+from hex_tui.tactics.reasons import Kind, Reason
 
 DECK_FILE = "practice.json"
 # Days until a missed card comes back: after the miss, and after each right answer since.
@@ -60,6 +62,11 @@ class Deck:
         missed = sorted((each for each in ready if each.waits), key=lambda each: each.due)
         return [each.card for each in (*missed, *reversed([e for e in ready if not e.waits]))]
 
+    def recurring(self) -> list[tuple[Kind, int]]:
+        """How often each kind of mistake was made, learnt or not, the commonest first."""
+        kinds = Counter(map(_kind, self._entries(self.file.values).values()))
+        return [(kind, count) for kind, count in kinds.most_common() if kind is not Kind.LINE]
+
     def next_day(self) -> date | None:
         """When the next card is due, which may be in the past."""
         return min((each.due for each in self._waiting()), default=None)
@@ -74,7 +81,7 @@ class Deck:
         if waiting is None or waiting.due > today:
             return
         if right and waiting.waits in (0, len(WAITS)):
-            entry: Entry = {"learnt": today.isoformat()}
+            entry: Entry = {"learnt": today.isoformat(), "kind": waiting.card.reason.kind.value}
         else:
             waits = waiting.waits if right else 0
             due = today + timedelta(WAITS[waits])
@@ -107,11 +114,27 @@ def _entry(card: Card, today: date) -> Entry:
         "can_swap": state.can_swap,
         "played": str(card.played),
         "better": str(card.better),
-        "reason": card.reason,
+        "reason": card.reason.text,
+        "kind": card.reason.kind.value,
+        "cells": " ".join(map(str, card.reason.cells)),
+        "line": " ".join(map(str, card.reason.line)),
         "game": card.game,
         "due": today.isoformat(),
         "waits": 0,
     }
+
+
+def _kind(entry: Any) -> Kind:
+    with suppress(LookupError, TypeError, ValueError):
+        return Kind(entry["kind"])
+    return Kind.LINE
+
+
+def _reason(entry: Entry) -> Reason:
+    """Only the text is sure to be there."""
+    cells, line = (entry.get(name, "").split() for name in ("cells", "line"))
+    shown, moves = tuple(map(Cell.parse, cells)), tuple(map(parse_move, line))
+    return Reason(_kind(entry), str(entry["reason"]), shown, moves)
 
 
 def _read(entry: Any) -> _Waiting | None:
@@ -127,7 +150,7 @@ def _read(entry: Any) -> _Waiting | None:
             state = replace(state, last_move=last, last_cell=last)
         played, better = parse_move(entry["played"]), parse_move(entry["better"])
         if {played, better} <= set(state.legal_moves()):
-            card = Card(state, played, better, str(entry["reason"]), str(entry["game"]))
+            card = Card(state, played, better, _reason(entry), str(entry["game"]))
             waits = range(len(WAITS) + 1).index(entry["waits"])
             return _Waiting(card, date.fromisoformat(entry["due"]), waits)
     return None

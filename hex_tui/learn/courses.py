@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hex_tui.learn.catalogue import lessons, puzzle_lines, puzzles, read_data
 from hex_tui.learn.steps import Lesson
+from hex_tui.learn.themes import Theme
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,14 @@ def lesson_course() -> Course:
     return Course("lessons", "Lesson", lessons(), farewell)
 
 
-def puzzle_course() -> Course:
+def puzzle_course(theme: str = "") -> Course:
+    """All the puzzles, or those with one theme."""
     units, seen = [], Counter[str]()
     for puzzle in puzzles():
         seen[title := puzzle.title] += 1
         title += f", no. {seen[title]}" if seen[title] > 1 else ""
-        units.append(Lesson(puzzle.id, title, (puzzle.step,)))
+        if not theme or Theme(theme) in puzzle.themes:
+            units.append(Lesson(puzzle.id, title, (puzzle.step,)))
     return Course("puzzles", "Puzzle", tuple(units), "That was the last puzzle.")
 
 

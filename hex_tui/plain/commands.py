@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from hex_tui.engine import Cell, Colour, HexError, NotAMove, OffBoard, parse_move
 from hex_tui.play import words
 from hex_tui.play.clock import clock_face
-from hex_tui.play.participant import HINT_SECONDS, Participant
+from hex_tui.play.participant import Participant
 from hex_tui.play.view import Change, View
 from hex_tui.records.diagram import diagram
 from hex_tui.text import sentence
@@ -129,8 +129,7 @@ class Commands:
 
     async def _hint(self) -> None:
         self.handle.check_hint()
-        analysis = await self._pool().analyse(self.handle.view.state, HINT_SECONDS)
-        self.say(words.hint(analysis.advice, analysis.verdict))
+        self.say((await self._pool().hint(self.handle.view.state)).text)
 
     def _explain(self, name: str) -> None:
         from hex_tui.tactics.explanation import explain

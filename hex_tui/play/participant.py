@@ -9,8 +9,6 @@ from hex_tui.play.options import human_seats
 from hex_tui.play.session import Session
 from hex_tui.play.view import Proposal
 
-HINT_SECONDS = 0.8
-
 
 class Participant(SeatHandle):
     """The people at this keyboard. A club's guests override what differs for them."""

@@ -1,6 +1,6 @@
 """Moves and results in words, the same on the full screen and in line mode."""
 
-from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Move, Swap
+from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Swap
 from hex_tui.play.view import Change, View
 from hex_tui.records.tree import Record
 from hex_tui.text import clean_name
@@ -53,11 +53,6 @@ def outcome_of(record: Record, state: GameState) -> str:
         return f"Unfinished, after {counted(state.moves_played, 'move')}."
     name = clean_name(record.name_of(state.seat_of(state.winner)))
     return f"{name} wins as {state.winner.label}: {how_it_ended(state)}."
-
-
-def hint(advice: Move | None, verdict: str) -> str:
-    move = advice if isinstance(advice, Cell) else "swap, and take the stone"
-    return f"Hint: {move}. {verdict}."
 
 
 def score(view: View) -> str:

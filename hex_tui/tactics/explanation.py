@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hex_tui.engine import Board, Cell, Colour, GameState, HexError, OffBoard
+from hex_tui.engine import Board, Cell, GameState, HexError, OffBoard
 from hex_tui.tactics import words
 from hex_tui.tactics.ladders import Ladder
 from hex_tui.tactics.position import COLOURS, Link, Tactics
@@ -19,7 +19,8 @@ class Explanation:
     weak_points: tuple[Cell, ...]
     must_play: tuple[Cell, ...]
     dead: tuple[Cell, ...]
-    winner: Colour | None
+    # Who is connected and what is forced, and then all that there is to say.
+    outlook: tuple[str, ...]
     sentences: tuple[str, ...]
 
 
@@ -34,7 +35,7 @@ def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = Non
     tactics = Tactics(state, stop or within(seconds_for(board)))
     weak: list[Cell] = []
     if stone is None:
-        winner, links = tactics.winner, tactics.links()
+        outlook, links = tuple(words.outlook(tactics)), tactics.links()
         ladders = [ladder for colour in COLOURS for ladder in tactics.ladders(colour)]
         said = list(words.about_position(tactics, links)) or ["Nothing is connected or forced yet."]
     elif stone not in board:
@@ -44,14 +45,12 @@ def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = Non
     else:
         links, group = tactics.links(stone), tactics.of(colour).group_at(board.bits[stone])
         ladders = [each for each in tactics.ladders(colour) if board.bits[each.head] & group]
-        said, winner = (
-            [*words.outlook(tactics), *words.about_group(tactics, stone, links)],
-            tactics.winner,
-        )
+        outlook = tuple(words.outlook(tactics))
+        said = [*words.about_group(tactics, stone, links), *outlook]
         for link in links:
             if link.key and not isinstance(link.target, Cell):
                 weak += words.weak_points(tactics, link)
     must_play, dead = (tuple(board.cells_in(cells)) for cells in (tactics.must_play, tactics.dead))
     return Explanation(
-        tuple(links), tuple(ladders), tuple(weak), must_play, dead, winner, tuple(said)
+        tuple(links), tuple(ladders), tuple(weak), must_play, dead, outlook, tuple(said)
     )

@@ -29,7 +29,7 @@ from hex_tui.ui.game.screen import GameScreen
 from hex_tui.ui.game.usual_options import UsualOptions
 
 if TYPE_CHECKING:
-    from hex_tui.coach import Card
+    from hex_tui.coach.cards import Card
     from hex_tui.storage.origin import SgfFile
     from hex_tui.ui.common.menu import MenuEntry
     from hex_tui.ui.study.model import Study
@@ -333,10 +333,24 @@ class LocalApp(HexApp):
 
         self._open_place(LessonScreen(self.services.progress, puzzle_course()))
 
+    def on_open_lesson(self, event: navigation.OpenLesson) -> None:
+        from hex_tui.learn.courses import lesson_course
+        from hex_tui.ui.learn.lesson_screen import LessonScreen
+
+        self.push_screen(LessonScreen(self.services.progress, lesson_course(), event.id))
+
+    def on_open_puzzles(self, event: navigation.OpenPuzzles) -> None:
+        from hex_tui.learn.courses import puzzle_course
+        from hex_tui.ui.learn.lesson_screen import LessonScreen
+
+        self.push_screen(LessonScreen(self.services.progress, puzzle_course(event.theme)))
+
     def action_progress(self) -> None:
         from hex_tui.ui.learn.progress_screen import ProgressScreen
 
-        self._open_place(ProgressScreen(self.services.index, self.services.writer))
+        self._open_place(
+            ProgressScreen(self.services.index, self.services.writer, self.services.deck)
+        )
 
     def on_mistakes_found(self, event: navigation.MistakesFound) -> None:
         self.services.deck.add(event.cards, date.today())

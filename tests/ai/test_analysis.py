@@ -4,17 +4,11 @@ from itertools import accumulate
 
 import pytest
 
+from hex_tui.ai import lookers
 from hex_tui.ai.analyser import Analyser
 from hex_tui.ai.calibration import shown_chance
-from hex_tui.ai.reports import (
-    Analysis,
-    Candidate,
-    caveat_for,
-    chances_by_seat,
-    move_between,
-    turning_points,
-)
-from hex_tui.ai.review import review, with_hindsight
+from hex_tui.ai.reports import caveat_for, move_between
+from hex_tui.ai.review import Reviewer
 from hex_tui.ai.searchers import Searchers
 from hex_tui.cli import main
 from hex_tui.engine import SWAP, Cell, Colour, Seat, editing, new_game
@@ -33,6 +27,10 @@ def analyser():
 
 def game(start, moves):
     return list(accumulate(moves.split(), played, initial=start))
+
+
+def chances_of(seat, states, review):
+    return [each.chance_of(s.colour_of(seat)) for s, each in zip(states, review.analyses)]
 
 
 def after_evaluations(analyser, count):
@@ -66,7 +64,9 @@ def test_the_missed_swap_is_the_turning_point(capsys):
     main(["analyse", "11x11 f6 a1 e7 a2 g5", "--to", "json", "--threads", "1"])
     found = json.loads(capsys.readouterr().out)
     first, second = found["moves"][:2]
-    assert found["turning_points"] == [2] and len(found["moves"]) == 5
+    assert found["turning_points"][0] == 2 and len(found["moves"]) == 5
+    assert second["reason"]["kind"] == "swap" and second["reason"]["cells"] == ["f6"]
+    assert set(second["reason"]) == {"kind", "text", "cells", "line"} and "reason" not in first
     assert (second["move"], second["best"], second["proved"]) == ("a1", "swap", False)
     assert first["red"] < 0.4 and second["red"] > 0.7
 
@@ -78,52 +78,36 @@ def test_a_better_swap_becomes_a_variation(capsys):
 
 
 @pytest.mark.parametrize("swap", [lambda state: state.play(SWAP), editing.swap_pieces])
-def test_a_swap_does_not_flip_the_graph(analyser, swap):
+def test_a_swap_does_not_flip_the_graph(swap):
     states = game(new_game(), "f6")
     states.append(swap(states[-1]))
-    analyses = review(analyser, states, seconds=0.5)
-    _, before, after = chances_by_seat(states, analyses)[Seat.ONE]
-    assert before == pytest.approx(after) and after < 0.4
+    _, before, after = chances_of(Seat.ONE, states, Reviewer().review(states))
+    assert before == pytest.approx(after, abs=0.02) and after < 0.4
 
 
-def test_bad_news_that_the_search_missed_is_no_blunder():
-    best, other = cells("c3 d4")
-    seen = Analysis(RED, 0.67, (Candidate(best, 0.67), Candidate(other, 0.66)))
-    assert with_hindsight(seen, Candidate(other, 0.05), expected=0.66).chance < 0.05 + 0.2
-    # Where the search did see the difference, the blame stays.
-    assert with_hindsight(seen, Candidate(other, 0.05), expected=0.1).chance > 0.6
-    # And a move that turns out well is the best one.
-    assert with_hindsight(seen, Candidate(other, 0.9), expected=0.3).advice == other
-
-
-def test_a_proof_flows_back_through_the_winners_move():
-    best, other = cells("c3 d4")
-    seen = Analysis(BLUE, 0.5, (Candidate(best, 0.5),))
-    known = with_hindsight(seen, Candidate(other, 1.0, (other,), proved=True), expected=0.4)
-    assert (known.proved, known.advice) == (BLUE, other)
-    lost = with_hindsight(seen, Candidate(other, 0.0, (other,), proved=True), expected=0.4)
-    assert lost.proved is None
-
-
-def test_reviews_of_small_games_agree_with_the_solver(analyser):
+def test_reviews_of_small_games_agree_with_the_solver():
     for seed in range(3):
         states = random_game(new_game(4, swap=False), seed)
-        analyses = review(analyser, states, seconds=0.1)
+        review = Reviewer().review(states)
         winners = [Solver().prove(state).winner for state in states]
-        assert [analysis.proved for analysis in analyses] == winners
+        assert [analysis.proved for analysis in review.analyses] == winners
         slips = [at for at in range(len(states) - 1) if winners[at] is not winners[at + 1]]
-        assert [point.index for point in turning_points(states, analyses)] == slips
+        assert [point.index for point in review.turning_points] == slips
 
 
-def test_a_game_lost_slowly_still_gets_its_costliest_moves():
-    states = random_game(new_game(swap=False), 1)[:12]
-    red = [0.5, 0.45, 0.45, 0.33, 0.33, 0.32, 0.32, 0.22, 0.22, 0.14, 0.14, 0.1]
-    analyses = []
-    for state, chance in zip(states, red):
-        own = chance if state.to_move is RED else 1 - chance
-        unplayed = states[-1].legal_moves()[0]
-        analyses.append(Analysis(state.to_move, own, (Candidate(unplayed, own),)))
-    assert [point.index for point in turning_points(states, analyses)] == [2, 6, 8]
+def test_a_review_is_the_same_on_any_number_of_cores_and_after_other_work(monkeypatch):
+    monkeypatch.setattr(lookers, "_LEAST_SHARED_EVALUATIONS", 0)
+    states, reviewer = game(new_game(9, swap=False), "a3 a9 d7 f3"), Reviewer(threads=2)
+    hint = reviewer.hint(states[1])
+    review = reviewer.review(states)
+    assert review == Reviewer(threads=1).review(states)
+    assert review.turning_points[0].index == 1
+    # The hint is the move that the report calls better.
+    assert review.turning_points[0].better.move == hint.analysis.advice
+
+
+def test_a_review_that_is_stopped_is_empty():
+    assert not Reviewer().review(game(new_game(9), "e5 a9"), lambda: True).analyses
 
 
 def test_passes_and_stones_out_of_turn_are_nobodys_choice():
@@ -134,14 +118,14 @@ def test_passes_and_stones_out_of_turn_are_nobodys_choice():
 
 
 @pytest.mark.parametrize("variant", ["reverse", "three", "weighted"])
-def test_variants_get_a_rough_graph(analyser, variant):
+def test_variants_get_a_rough_graph(variant):
     seed = 1 if variant == "weighted" else None
     states = random_game(new_game(3, variant=variant, seed=seed), 2)
-    analyses = review(analyser, states, seconds=0.3)
-    graph = chances_by_seat(states, analyses)
+    review = Reviewer().review(states, seconds=0.3)
+    graph = {seat: chances_of(seat, states, review) for seat in states[0].seating}
     assert [sum(chances) for chances in zip(*graph.values())] == pytest.approx([1] * len(states))
     assert graph[states[-1].seat_of(states[-1].winner)][-1] == 1
-    for state, analysis in zip(states[:-1], analyses):
+    for state, analysis in zip(states[:-1], review.analyses):
         assert "rough" in analysis.verdict and analysis.advice in state.legal_moves()
 
 

@@ -3,21 +3,22 @@ from datetime import date, timedelta
 
 import pytest
 
-from hex_tui.ai.analyser import Analyser
-from hex_tui.ai.reports import Analysis
-from hex_tui.ai.searchers import Searchers
-from hex_tui.coach import DECK_FILE, Card, Deck, cards_from, judge
-from hex_tui.engine import SWAP, Colour, IllegalMove, Seat, new_game
+from hex_tui.ai.review import Reviewer
+from hex_tui.coach.cards import Card, cards_from, judge
+from hex_tui.coach.deck import DECK_FILE, Deck
+from hex_tui.engine import SWAP, IllegalMove, Seat, new_game
 from hex_tui.engine.editing import position
 from hex_tui.solver import Solver
 from hex_tui.storage.preferences import JsonFile
 from hex_tui.storage.writer import Writer
-from tests.coach.test_report import game, reviewed
+from hex_tui.tactics.reasons import Kind, Reason
+from tests.coach.test_report import game, reviewed, told
 from tests.helpers import cells, played
 
 A1, B1, C2, F6 = cells("a1 b1 c2 f6")
 TODAY = date(2026, 3, 2)
-CARD = Card(played(position((7, 5)), "a2 b2"), A1, C2, "Why.", "Ann against Bo")
+WHY = Reason(Kind.CUT, "Why.", (B1,), (B1, C2))
+CARD = Card(played(position((7, 5)), "a2 b2"), A1, C2, WHY, "Ann against Bo")
 SWAP_CARD = Card(played(new_game(), "f6"), A1, SWAP)
 
 
@@ -38,41 +39,55 @@ def open_deck(tmp_path):
 
 
 def test_cards_are_the_mistakes_of_one_player_whatever_their_colour():
-    states, analyses = reviewed(game(new_game(4), "c2 swap b3 a1"))
-    (card,) = cards_from(states, analyses, Seat.TWO, "A game")
+    states, review = reviewed(game(new_game(4), "c2 swap b3 a1"))
+    (card,) = cards_from(states, review, Seat.TWO, "A game")
     assert (card.state, card.played, card.game) == (states[3], A1, "A game")
     assert card.task == "You played a1 here. Find a better move for Red."
-    assert cards_from(states, analyses, Seat.ONE) == []
+    assert cards_from(states, review, Seat.ONE) == []
+
+
+async def compare(state, move):
+    return Reviewer().review([state, state.play(move)])
 
 
 async def test_every_winning_move_is_right_and_no_other():
-    analyser, card = Analyser(Searchers(1)), Card(position(4), A1, C2)
-
-    async def analyse(state, seconds):
-        return analyser.analyse(state, 0.001)
-
-    right = [c for c in card.state.board.cells if (await judge(card, c, analyse)).right]
+    card = Card(position(4), A1, C2)
+    right = [c for c in card.state.board.cells if (await judge(card, c, compare)).right]
     assert tuple(right) == Solver().solve(card.state).winning_moves
-    verdict = await judge(card, B1, analyse)
-    assert verdict.message == "b1 loses (proved)." and verdict.reply
+    verdict = await judge(card, B1, compare)
+    assert verdict.message.startswith("b1 loses (proved).") and verdict.reply
     with pytest.raises(IllegalMove):
-        await judge(card, SWAP, analyse)
+        await judge(card, SWAP, compare)
 
 
-@pytest.mark.parametrize(("chance", "right"), [(0.8, True), (0.62, True), (0.58, False)])
-async def test_an_estimate_is_right_when_it_is_near_the_best(chance, right):
-    async def analyse(state, seconds):
-        # Swapped or not, Blue is to move. After the swap that is the rival.
-        return Analysis(Colour.BLUE, 0.3) if state.swapped else Analysis(Colour.RED, 1 - chance)
+@pytest.mark.parametrize(("chance", "right"), [(0.8, True), (0.55, True), (0.4, False)])
+async def test_a_try_is_wrong_only_if_a_review_would_blame_it(chance, right):
+    async def estimates(state, move):
+        return told([state, state.play(move)], ("c2", 0.7), ("c3", 1 - chance))[1]
 
-    assert (await judge(SWAP_CARD, B1, analyse)).right is right
+    assert (await judge(CARD, B1, estimates)).right is right
+
+
+def test_kinds_of_mistake_are_counted_even_once_they_are_learnt(open_deck):
+    open_deck().add([CARD, SWAP_CARD], TODAY)
+    open_deck().record(CARD, True, TODAY)
+    assert open_deck().recurring() == [(Kind.CUT, 1)]
+
+
+def test_a_card_that_has_only_the_text_of_its_reason_opens(open_deck, tmp_path):
+    open_deck().add([CARD], TODAY)
+    stored = open_deck().file.values
+    for name in ("kind", "cells", "line"):
+        del stored["cards"][CARD.id][name]
+    (tmp_path / DECK_FILE).write_text(json.dumps(stored))
+    assert open_deck().due(TODAY)[0].reason == Reason(Kind.LINE, "Why.")
 
 
 def test_cards_come_back_as_they_were_stored(open_deck):
     assert open_deck().add([CARD, SWAP_CARD, CARD], TODAY) == 2
     swap, card = open_deck().due(TODAY)
     assert swap == SWAP_CARD and card.id == CARD.id
-    assert (card.played, card.better, card.reason, card.game) == (A1, C2, "Why.", CARD.game)
+    assert (card.played, card.better, card.reason, card.game) == (A1, C2, WHY, CARD.game)
     assert card.state.last_cell == CARD.state.last_cell
 
 

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from hex_tui.coach import Result, Tally, even_level, periods, tallies
+from hex_tui.coach.progress import Result, Tally, even_level, periods, tallies
 
 MONDAY = date(2026, 3, 2)
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from hex_tui.coach.topics import TOPICS
 from hex_tui.engine import Colour, new_game
 from hex_tui.play.options import GameOptions, computer
 from hex_tui.records.reading import read_game, read_games
@@ -247,20 +248,56 @@ async def test_a_pasted_game_is_added_with_one_key(home):
         assert player.reads("Cannot open")
 
 
-async def test_the_report_leads_to_the_losing_move_and_to_practice(home):
+async def test_the_report_explains_the_losing_move_and_leads_to_practice_and_its_lesson(home):
     async with study(LOST_AT_ONCE) as player:
         await player.type("a")
         await player.see("% accurate")
-        assert player.reads("would have linked Red") and player.on_cell("a1") == "×"
+        reason = player.screen._chosen.point.reason
+        assert player.reads(reason.text[:30]) and player.on_cell("a1") == "×"
+        await player.type(RIGHT + RIGHT)
+        assert player.state.moves_played == 1 and player.on_cell(reason.line[0]) == "1"
         await player.type("\r")
-        assert player.reads("Move 0/8") and player.reads("a1, which loses")
+        assert player.reads("Move 0/8") and player.reads(reason.text[:30])
+        assert player.on_cell("a1") == "×"
         await player.type("f\r" + typed("b1"))
         await player.see("b1 loses (proved)")
-        await player.type(typed("b3"))
+        await player.type("L")
+        assert player.screen.unit.id == TOPICS[reason.kind].lesson
+        await player.type("q" + typed("b3"))
         await player.see("Yes")
         await player.type("\r")
         assert player.reads("comes back tomorrow")
         assert player.services.deck.next_day() is not None
+        await player.type("\r" + ESCAPE)
+        await player.click_text("Progress")
+        await player.see(TOPICS[reason.kind].title)
+        await player.type("P")
+        assert 0 < len(player.screen.course.units) < 240
+    async with study(LOST_AT_ONCE) as player:
+        await player.type("a")
+        await player.see("% accurate")
+        assert len(list(home.glob("reviews/*"))) == 1
+
+
+async def test_against_the_computer_the_report_opens_on_the_persons_own_mistake():
+    against = "(;FF[4]GM[11]SZ[4]HXFORMAT[1]HXSWAP[off]HXPLAYERS[computer:1][human];B[a1];W[a2])"
+    async with study(against) as player:
+        await player.type("a")
+        await player.see("% accurate")
+        assert len(player.screen._report.moments) == 2 and player.on_cell("a2") == "×"
+
+
+async def test_one_key_explains_the_group_under_the_cursor():
+    async with game(swap=False) as player:
+        await player.type(typed("f9 a1") + "E")
+        await player.see("a1 touches the left side")
+        await player.click_cell("f9")
+        await player.see("f9 is connected to the bottom side by a third-row template")
+        assert player.on_cell("f11") == ":"
+        await player.type("t")
+        assert player.reads("connected to the right side")
+        await player.type("E")
+        assert player.on_cell("f11") == ""
 
 
 async def test_progress_suggests_a_level_and_starts_a_game_at_it(home):

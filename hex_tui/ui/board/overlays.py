@@ -9,13 +9,16 @@ from hex_tui.ai.reports import Candidate, Choice, TurningPoint, is_opening, perc
 from hex_tui.engine import Cell, GameState
 from hex_tui.records.tree import Action, Node, Special
 from hex_tui.tactics.patterns import intrusions, patterns
+from hex_tui.tactics.reasons import Kind, Reason
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 
 if TYPE_CHECKING:
     from hex_tui.records.markup import Mark
+    from hex_tui.tactics.explanation import Explanation
 
 LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
 
+_ABOUT_THE_RIVAL = (Kind.BLOCK, Kind.DOUBLE_THREAT, Kind.INTRUSION, Kind.DEAD)
 _SHAPES = {"TR": "▲", "SQ": "■", "CR": "○", "MA": "×"}
 # How far from even a first move may be, and still be fair under the swap.
 _FAIR = 0.15
@@ -145,8 +148,41 @@ def _narrow(character: str) -> str:
     return character if cell_len(character) == 1 else "*"
 
 
-def mistake_notes(point: TurningPoint) -> dict[Cell, Note]:
-    notes = {point.better.cell: Note("!", emphasis=Emphasis.BEST)} if point.better.cell else {}
+def reason_notes(state: GameState, reason: Reason | None) -> dict[Cell, Note]:
+    """`state` is the position before the move. Only empty cells are drawn."""
+    if reason is None or state.to_move is None:
+        return {}
+    owner = state.to_move.rival if reason.kind in _ABOUT_THE_RIVAL else state.to_move
+    if reason.kind is Kind.LADDER and reason.line[0] in reason.cells:
+        owner = state.to_move.rival
+    note = Note(":", owner, Emphasis.TINTED)
+    if reason.kind is Kind.MUST_PLAY:
+        note = Note("*", emphasis=Emphasis.URGENT)
+    empty = (cell for cell in reason.cells if state.board.bits.get(cell, 0) & state.empty_mask)
+    return dict.fromkeys(empty, note)
+
+
+def mistake_notes(state: GameState, point: TurningPoint) -> dict[Cell, Note]:
+    notes = reason_notes(state, point.reason)
+    if point.better.cell:
+        notes[point.better.cell] = Note("!", emphasis=Emphasis.BEST)
     if isinstance(point.played, Cell):
         notes[point.played] = Note("×", point.mover, Emphasis.GHOST)
     return notes
+
+
+def explanation_notes(
+    state: GameState, found: "Explanation", is_of_group: bool
+) -> dict[Cell, Note]:
+    """Colons for the cells of a link, + for its key, ~ for a ladder, and ! for a weak point."""
+    notes = {} if is_of_group else dict.fromkeys(found.dead, Note("-", emphasis=Emphasis.FAINT))
+    for ladder in found.ladders if is_of_group else ():
+        notes |= dict.fromkeys(ladder.pushes, Note("~", ladder.colour, Emphasis.TINTED))
+    for link in sorted(found.links if is_of_group else (), key=lambda link: link.key is not None):
+        look = Emphasis.PLAIN if link.key else Emphasis.TINTED
+        notes = dict.fromkeys(link.cells, Note(":", link.colour, look)) | notes
+    notes |= dict.fromkeys(found.weak_points, Note("!"))
+    for link in found.links if is_of_group else ():
+        if link.key:
+            notes[link.key] = Note("+", link.colour, Emphasis.GHOST)
+    return notes | dict.fromkeys(found.must_play, Note("*", emphasis=Emphasis.URGENT))

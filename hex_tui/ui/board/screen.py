@@ -1,6 +1,7 @@
 """What the screens with a board share: the stage, a place for messages, and typing a cell."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -91,6 +92,14 @@ class BoardScreen(HexScreen):
         if (needs, state.board) != (self.stage.needs, self.state.board):
             self.stage.needs = needs
             self.board.refresh(layout=True)
+
+    def as_shown(self, text: str) -> str:
+        """Words about the board's sides, for the way in which it is turned on this screen."""
+        settings, names = self.app.display_settings, ["top", "left", "bottom", "right"]
+        turn = [at ^ settings.turned ^ 2 * settings.flipped for at in range(len(names))]
+        return re.sub(
+            rf"({'|'.join(names)})(?= side)", lambda found: names[turn[names.index(found[0])]], text
+        )
 
     def say(self, message: str) -> None:
         """News, which stays until the next key or move."""

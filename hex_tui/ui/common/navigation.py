@@ -10,7 +10,7 @@ from hex_tui.records.tree import Record
 from hex_tui.storage.library import SavedGame
 
 if TYPE_CHECKING:
-    from hex_tui.coach import Card
+    from hex_tui.coach.cards import Card
     from hex_tui.storage.origin import Origin
 
 # The `app.` actions that only one kind of app has. The other kind does not offer their keys.
@@ -51,6 +51,16 @@ class FindGames(Message):
 class MistakesFound(Message):
     cards: list["Card"]
     to_practise: bool
+
+
+@dataclass
+class OpenLesson(Message):
+    id: str
+
+
+@dataclass
+class OpenPuzzles(Message):
+    theme: str
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from textual.binding import Binding, BindingType
 
+from hex_tui.ui.board.explaining import EXPLAIN
 from hex_tui.ui.board.screen import NAME_A_CELL
 from hex_tui.ui.common.keys import HELP, VIEW_BINDINGS
 
@@ -20,6 +21,7 @@ KEYS: list[BindingType] = [
     Binding("r", "redo", show=False, tooltip="Redo"),
     Binding("p", "pause", "Pause", tooltip="Pause or resume"),
     Binding("i", "hint", "Hint", tooltip="Hint"),
+    EXPLAIN,
     Binding("b", "links", show=False, tooltip="Show bridges and edge links"),
     Binding("a", "study(True)", "Analyse", tooltip="Analyse this game"),
     Binding("v", "study", "Review", tooltip="Review this game"),

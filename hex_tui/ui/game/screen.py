@@ -13,15 +13,15 @@ from textual.message import Message
 from textual.widget import Widget
 
 from hex_tui.engine import SWAP, Cell, Move
-from hex_tui.play import words
 from hex_tui.play.bot import PlayerFailed
 from hex_tui.play.clock import until_face_changes
 from hex_tui.play.match import Refused
-from hex_tui.play.participant import HINT_SECONDS, Participant
+from hex_tui.play.participant import Participant
 from hex_tui.play.view import Change, Proposal, View
 from hex_tui.records.tree import Node, Record
 from hex_tui.text import sentence
 from hex_tui.ui.board.cell_styles import Emphasis, Note
+from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.geometry import Kind
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.move_list import MoveList
@@ -75,7 +75,7 @@ class GameScreen(BoardScreen):
         self._news = News(news)
         self._hint: dict[Cell, Note] = {}
         self._hint_words = ""
-        self._shows_links = False
+        self._shows_links, self._explaining = False, Explaining(self, pool)
         self._questions = Questions(self, me, self._ask_what_is_due)
         self._tick: asyncio.TimerHandle | None = None
         self._unsubscribe = me.match.subscribe(self._hear)
@@ -138,7 +138,7 @@ class GameScreen(BoardScreen):
                 return available(me.may_look_back, not me.seats or self._looking_at)
             case "look_at_present":
                 return available(me.may_look_back, self._looking_at)
-            case "hint" | "links":
+            case "hint" | "links" | "explain":
                 return available(me.may_use_hints, is_playing)
             case "play_it_out":
                 return available(me.has_a_say and me.session.computer_resigned)
@@ -206,6 +206,8 @@ class GameScreen(BoardScreen):
             from hex_tui.ui.board.overlays import link_notes
 
             notes = link_notes(view.state) | notes
+        self._explaining.follow(view.state)
+        notes = notes | self._explaining.notes
         self.board.is_open = not (view.is_over or self.is_too_small or self._looking_at)
         self.board.asks_twice = settings.confirm and self.me.my_turn
         self.board.show(shown.state, {} if self._looking_at else notes)
@@ -219,6 +221,7 @@ class GameScreen(BoardScreen):
     @on(BoardView.Pointed)
     def _follow_cursor(self, event: BoardView.Pointed) -> None:
         event.stop()
+        self._explaining.follow(self.view.state)
         if not self._names_cursor:
             self._show_status()
 
@@ -280,7 +283,7 @@ class GameScreen(BoardScreen):
 
             warning = intrusion_warning(view.state)
         news = " ".join(filter(None, (self._news.text, self.me.notice)))
-        return self._hint_words or warning or news
+        return self.as_shown(self._explaining.words or self._hint_words) or warning or news
 
     def _ask_what_is_due(self) -> None:
         self._questions.ask_what_is_due(self.view, self._hint_words)
@@ -341,6 +344,9 @@ class GameScreen(BoardScreen):
         self.redraw()
         self.say(LINKS_LEGEND if self._shows_links and not self.standing_message() else "")
 
+    def action_explain(self) -> None:
+        self._explaining.toggle()
+
     def action_hint(self) -> None:
         self.me.check_hint()
         self.say("Thinking of a hint…")
@@ -348,17 +354,20 @@ class GameScreen(BoardScreen):
 
     @work(group="hint", exclusive=True)
     async def _find_hint(self) -> None:
-        cursor = self.board.cursor
+        from hex_tui.ui.board.overlays import reason_notes
+
+        cursor, state = self.board.cursor, self.view.state
         try:
-            analysis = await self._pool().analyse(self.view.state, HINT_SECONDS)
+            hint = await self._pool().hint(state)
         except PlayerFailed as failure:
             self.say(sentence(f"no hint: {failure}"))
         else:
-            if isinstance(analysis.advice, Cell):
-                self._hint = {analysis.advice: Note("!", emphasis=Emphasis.BEST)}
+            if isinstance(move := hint.analysis.advice, Cell):
+                self._hint = reason_notes(state, hint.reason)
+                self._hint[move] = Note("!", emphasis=Emphasis.BEST)
                 if self.board.cursor == cursor:
-                    self.board.cursor = analysis.advice
-            self._hint_words = words.hint(analysis.advice, analysis.verdict)
+                    self.board.cursor = move
+            self._hint_words = hint.text
             self.say("")
             self.redraw()
         self._ask_what_is_due()

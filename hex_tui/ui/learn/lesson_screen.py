@@ -45,10 +45,12 @@ class LessonScreen(BoardScreen):
         *BACK,
     ]
 
-    def __init__(self, progress: Progress, course: Course) -> None:
+    def __init__(self, progress: Progress, course: Course, unit_id: str = "") -> None:
+        """It opens at that unit, or else at the first that is not done."""
         self.progress, self.course = progress, course
         done = progress.done(course.name)
-        first = next((at for at, unit in enumerate(course.units) if unit.id not in done), 0)
+        wanted = (unit.id == unit_id if unit_id else unit.id not in done for unit in course.units)
+        first = next((at for at, is_wanted in enumerate(wanted) if is_wanted), 0)
         super().__init__(BoardView(course.units[first].steps[0].state), _NEEDS)
         self._text, self._feedback_panel = Panel(id="lesson"), Panel(id="feedback")
         self._frames: deque[GameState] = deque()

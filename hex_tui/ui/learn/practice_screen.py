@@ -9,14 +9,18 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from hex_tui.ai.reports import Choice
-from hex_tui.coach import Card, Deck, Verdict, judge
+from hex_tui.coach.cards import Card, Verdict, judge
+from hex_tui.coach.deck import Deck
+from hex_tui.coach.topics import TOPICS
 from hex_tui.engine import SWAP, Cell, Concede, Move
 from hex_tui.text import printable
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.overlays import reason_notes
 from hex_tui.ui.board.screen import NAME_A_CELL, BoardScreen
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.common.keys import BACK, HELP, VIEW_BINDINGS
+from hex_tui.ui.common.navigation import OpenLesson
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.common.screen import Availability, Parameters, available
 
@@ -34,6 +38,7 @@ class PracticeScreen(BoardScreen):
         NAME_A_CELL,
         Binding("i", "give_up", "Show me", tooltip="Show the answer"),
         Binding("n", "skip", "Skip", tooltip="Skip this one"),
+        Binding("L", "lesson", "Lesson", tooltip="The lesson on this mistake"),
         *VIEW_BINDINGS,
         HELP,
         *BACK,
@@ -60,6 +65,8 @@ class PracticeScreen(BoardScreen):
         yield from (self._task_panel, self.message_panel)
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
+        if action == "lesson":
+            return available(self.card.reason.kind in TOPICS)
         if action == "swap":
             return available(self.card.state.can_swap and not self._is_done)
         if action in ("give_up", "skip", "name_cell"):
@@ -67,7 +74,8 @@ class PracticeScreen(BoardScreen):
         return available(self._is_done or action != "go_on")
 
     def redraw(self) -> None:
-        card, verdict, notes = self.card, self._verdict, {}
+        card, verdict = self.card, self._verdict
+        notes = reason_notes(card.state, card.reason) if self._is_done else {}
         if isinstance(card.played, Cell):
             notes[card.played] = Note("×", card.state.to_move)
         if isinstance(self._tried, Cell) and verdict:
@@ -89,7 +97,9 @@ class PracticeScreen(BoardScreen):
     def standing_message(self) -> Content | str:
         if self._verdict is None:
             return self._deck.problem
-        return Content.styled(self._verdict.message, "$success" if self._is_done else "$error")
+        return Content.styled(
+            self.as_shown(self._verdict.message), "$success" if self._is_done else "$error"
+        )
 
     def play(self, move: Move) -> None:
         if not isinstance(move, Concede):
@@ -100,7 +110,7 @@ class PracticeScreen(BoardScreen):
     @work(exclusive=True)
     async def _judge(self, move: Choice) -> None:
         with self.reporting_errors():
-            verdict = await judge(self.card, move, self._pool.analyse)
+            verdict = await judge(self.card, move, self._pool.compare)
             self._answered(move, verdict, verdict.right)
 
     def _answered(self, move: Choice, verdict: Verdict, was_found: bool) -> None:
@@ -112,6 +122,9 @@ class PracticeScreen(BoardScreen):
 
     def action_swap(self) -> None:
         self.play(SWAP)
+
+    def action_lesson(self) -> None:
+        self.post_message(OpenLesson(TOPICS[self.card.reason.kind].lesson))
 
     def action_give_up(self) -> None:
         self.workers.cancel_node(self)

@@ -13,21 +13,27 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Sparkline
 
-from hex_tui.coach import Result, Tally, even_level, periods, tallies
+from hex_tui.coach.deck import Deck
+from hex_tui.coach.progress import Result, Tally, even_level, periods, tallies
+from hex_tui.coach.topics import TOPICS
 from hex_tui.engine import HexError
 from hex_tui.play.options import DEFAULT_LEVEL, LEVEL_WORDS, LEVELS
 from hex_tui.play.words import counted
 from hex_tui.storage.writer import Writer
+from hex_tui.tactics.reasons import Kind
 from hex_tui.text import sentence
 from hex_tui.ui.common.footer import KeyFooter
 from hex_tui.ui.common.keys import BACK, HELP
-from hex_tui.ui.common.panels import Panel
-from hex_tui.ui.common.screen import HexScreen
+from hex_tui.ui.common.navigation import OpenLesson, OpenPuzzles
+from hex_tui.ui.common.panels import Panel, clickable
+from hex_tui.ui.common.screen import Availability, HexScreen, Parameters, available
 
 if TYPE_CHECKING:
     from hex_tui.storage.index.game_index import GameIndex
 
 _NO_GAMES = "Finish a game against the computer, and your results will show here."
+_NO_MISTAKES = "After a game, press a for its report. Your kinds of mistake are counted here."
+_MOST_KINDS = 4
 
 
 def _results(index: "GameIndex", writer: Writer) -> list[Result]:
@@ -60,18 +66,37 @@ def _table(title: str, rows: Iterable[tuple[str, Mapping[int, Tally]]]) -> Conte
     return Content("\n").join(lines)
 
 
+def _mistakes(recurring: list[tuple[Kind, int]]) -> Content:
+    if not recurring:
+        return Content.styled(_NO_MISTAKES, "$muted")
+    lines = [Content.styled("Mistakes that recur in your games", "bold")]
+    for rank, (kind, count) in enumerate(recurring[:_MOST_KINDS]):
+        topic, keys = TOPICS[kind], ("L ", "P ") if not rank else ("  ", "  ")
+        offers = [
+            clickable(Content.styled(f"{keys[0]}Lesson", "$accent"), f"screen.lesson({rank})")
+        ]
+        if topic.puzzles:
+            label = Content.styled(f"{keys[1]}Puzzles", "$accent")
+            offers.append(clickable(label, f"screen.puzzles({rank})"))
+        lines.append(Content("  ").join([Content(f"{count:>4}×  {topic.title:<28}"), *offers]))
+    return Content("\n").join(lines)
+
+
 class ProgressScreen(HexScreen):
     CSS_PATH = "learn.tcss"
     AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "play", "Play that level", tooltip="Play the suggested level"),
         Binding("s", "next_size", "Size", tooltip="Show one board size"),
+        Binding("L", "lesson", "Lesson", tooltip="The lesson on your commonest mistake"),
+        Binding("P", "puzzles", "Puzzles", tooltip="Puzzles on your commonest mistake"),
         HELP,
         *BACK,
     ]
 
-    def __init__(self, index: "GameIndex", writer: Writer) -> None:
+    def __init__(self, index: "GameIndex", writer: Writer, deck: Deck) -> None:
         super().__init__()
+        self._recurring, self._mistakes = deck.recurring(), Panel()
         self._writer = writer
         self._index, self._results, self._level = index, list[Result](), DEFAULT_LEVEL
         self._board_size: int | None = None
@@ -82,13 +107,26 @@ class ProgressScreen(HexScreen):
         yield (title := Panel(id="title"))
         title.show("Progress: wins–losses against the computer")
         with VerticalScroll():
-            yield from (self._advice, self._by_size, self._by_time, self._trend_title, self._trend)
+            yield from (self._advice, self._mistakes, self._by_size, self._by_time)
+            yield from (self._trend_title, self._trend)
         yield KeyFooter()
 
     def on_mount(self) -> None:
         self._trend.display = False
+        self._mistakes.show(_mistakes(self._recurring))
         self.say("Reading your games…")
         self._read()
+
+    def availability(self, action: str, parameters: Parameters) -> Availability:
+        topic = TOPICS[self._recurring[0][0]] if self._recurring else None
+        needs = {"lesson": topic, "puzzles": parameters or (topic and topic.puzzles)}
+        return available(needs.get(action, True))
+
+    def action_lesson(self, rank: int = 0) -> None:
+        self.post_message(OpenLesson(TOPICS[self._recurring[rank][0]].lesson))
+
+    def action_puzzles(self, rank: int = 0) -> None:
+        self.post_message(OpenPuzzles(TOPICS[self._recurring[rank][0]].puzzles))
 
     def say(self, message: str) -> None:
         self._advice.show(message)

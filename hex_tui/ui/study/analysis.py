@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from hex_tui.ai.reports import (
     Analysis,
     Candidate,
+    Review,
     caveat_for,
     is_opening,
 )
@@ -15,6 +16,7 @@ from hex_tui.play.bot import PlayerFailed
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
+    from hex_tui.coach.kept import KeptReviews
     from hex_tui.htp.client import OutsideEngine
     from hex_tui.solver import Findings
 
@@ -41,8 +43,10 @@ def _best_first_moves(state: GameState, rated: dict[Cell, Candidate]) -> Analysi
 class Analyst:
     """Its coroutines may be cancelled, and raise `PlayerFailed` if our own worker fails."""
 
-    def __init__(self, pool: "Pool", engine: "OutsideEngine | None" = None) -> None:
-        self.pool, self.engine = pool, engine
+    def __init__(
+        self, pool: "Pool", engine: "OutsideEngine | None" = None, kept: "KeptReviews | None" = None
+    ) -> None:
+        self.pool, self.engine, self._kept = pool, engine, kept
         self.on_change: Callable[[], object] = lambda: None
         # Our own analysis then takes over.
         self.on_engine_failure: Callable[[PlayerFailed], object] = lambda failure: None
@@ -108,17 +112,22 @@ class Analyst:
         return self.findings[state]
 
     async def review(
-        self, states: list[GameState], progress: Callable[[int], None], by_engine: bool
-    ) -> list[Analysis]:
+        self, states: list[GameState], progress: Callable[[float], None], by_engine: bool
+    ) -> Review:
         analyses: list[Analysis] = []
         for state in states if by_engine else ():
             if (analysis := await self._ask_engine(state, ENGINE_SECONDS_A_MOVE)) is None:
                 break
             analyses.append(analysis)
-            progress(len(analyses))
-        if len(analyses) < len(states):
-            return await self.pool.review(states, progress)
-        return analyses
+            progress(len(analyses) / len(states))
+        if len(analyses) == len(states):
+            return await self.pool.review(states, progress, analyses)
+        if self._kept and (review := await asyncio.to_thread(self._kept.find, states)):
+            return review
+        review = await self.pool.review(states, progress)
+        if self._kept:
+            await asyncio.to_thread(self._kept.keep, states, review)
+        return review
 
     def close(self) -> None:
         engine, self.engine = self.engine, None

@@ -2,6 +2,7 @@
 
 from textual.binding import Binding, BindingType
 
+from hex_tui.ui.board.explaining import EXPLAIN
 from hex_tui.ui.board.screen import NAME_A_CELL
 from hex_tui.ui.common.keys import BACK, HELP, VIEW_BINDINGS
 from hex_tui.ui.study.tools import TOOLS
@@ -35,6 +36,7 @@ _ANALYSING = [
     _key("F", "find_games", "Games with this position"),
     _key("p", "prompt('play_on')", "Play on from here", "Play on"),
     _key("number_sign", "show('numbers')", "Move numbers"),
+    EXPLAIN,
     _key("b", "show('links')", "Show bridges and edge links"),
 ]
 EDITS = [

@@ -1,13 +1,13 @@
 """All that the study screen shows, and the choices of what to show. It needs no app."""
 
 from hex_tui.ai.reports import Analysis, Candidate
-from hex_tui.engine import GameState, Seat
+from hex_tui.engine import Cell, GameState
 from hex_tui.records.tree import Action, Node, Record
 from hex_tui.ui.study.analysis import Analyst
 from hex_tui.ui.study.editing import Editing
 from hex_tui.ui.study.explorer import Explorer
 from hex_tui.ui.study.line import Line
-from hex_tui.ui.study.review import Review
+from hex_tui.ui.study.review import LineReview
 from hex_tui.ui.study.saving import Saving
 
 
@@ -22,10 +22,10 @@ class Study:
         shows_best: bool = False,
     ) -> None:
         self.record, self.analyst, self.saving = record, analyst, saving
-        self.line, self.review = Line(record), Review(record, analyst)
+        self.line, self.review = Line(record), LineReview(record, analyst)
         self.editing = Editing(record, saving.file.save) if saving else Editing(record)
         self.explorer = Explorer(saving.index if saving else None)
-        self.shows = {"best": shows_best, "numbers": False, "links": False}
+        self.shows = {"best": shows_best, "mistakes": False, "numbers": False, "links": False}
         # The best move whose line is drawn.
         self.pointed: Candidate | None = None
 
@@ -39,11 +39,20 @@ class Study:
 
     @property
     def analysis(self) -> Analysis | None:
-        return self.analyst.live.get(self.state) or self.review.analyses.get(self.node)
+        """Before a mistake it is the review's, so that the best moves agree with the report."""
+        live, reviewed = self.analyst.live.get(self.state), self.review.analyses.get(self.node)
+        return reviewed if self.node in self.review.points else live or reviewed
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        return self.analysis.candidates if self.analysis else ()
+        """After the best moves comes any mistake, with its refutation for a line."""
+        best = self.analysis.candidates if self.analysis else ()
+        if (point := self.review.points.get(self.node)) is None:
+            return best
+        # A record that mirrors the board at the swap has a refutation that does not fit here.
+        line = (point.played, *(point.refutation if isinstance(point.played, Cell) else ()))
+        played = Candidate(point.played, point.after, line, point.proved)
+        return (*(each for each in best if each.move != point.played), played)
 
     @property
     def marks_best_moves(self) -> bool:
@@ -54,11 +63,8 @@ class Study:
         is_wanted = self.shows["best"] or self.saving is not None
         return is_wanted and not (self.editing.tool or self.explorer.is_on or self.state.outcome)
 
-    def chance_at(self, node: Node, seat: Seat) -> float | None:
-        state = node.state
-        if analysis := self.review.analyses.get(node) or self.analyst.live.get(state):
-            return analysis.chance_of(state.colour_of(seat))
-        return None if state.winner is None else float(state.seat_of(state.winner) is seat)
+    def analysis_at(self, node: Node) -> Analysis | None:
+        return self.review.analyses.get(node) or self.analyst.live.get(node.state)
 
     def go(self, node: Node) -> bool:
         """Whether this was a step along the line."""

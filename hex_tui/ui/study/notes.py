@@ -8,12 +8,11 @@ from hex_tui.ui.study.model import Study
 
 
 def _analysis_notes(study: Study, narrow: bool) -> dict[Cell, Note]:
-    state, point = study.state, study.review.points.get(study.node)
-    notes = overlays.mistake_notes(point) if point else {}
+    state = study.state
     if rated := study.analyst.first_moves.get(state):
-        notes |= overlays.first_move_notes(state, rated, narrow)
+        notes = overlays.first_move_notes(state, rated, narrow)
     else:
-        notes |= overlays.candidate_notes(study.candidates)
+        notes = overlays.candidate_notes(study.candidates)
     if findings := study.analyst.findings.get(state):
         notes |= overlays.winning_notes(findings.winning_moves)
     return notes
@@ -30,5 +29,8 @@ def notes_for(study: Study, letters: bool, narrow: bool) -> dict[Cell, Note]:
     notes |= overlays.variation_notes(node)
     if study.marks_best_moves:
         notes |= _analysis_notes(study, narrow)
+    point = study.review.points.get(node)
+    if point and (study.marks_best_moves or study.shows["mistakes"]) and not study.editing.tool:
+        notes |= overlays.mistake_notes(state, point)
     notes |= overlays.count_notes(study.explorer.counts, narrow)
     return notes | overlays.mark_notes(state, marks_of(node), letters)

@@ -50,6 +50,6 @@ class Studies:
         self, file: StudyFile, origin: Origin | None = None, shows_best: bool = False
     ) -> Study:
         services, record = self._services, file.record
-        analyst = Analyst(services.pool, services.outside_analyser())
+        analyst = Analyst(services.pool, services.outside_analyser(), services.kept_reviews)
         saving = Saving(file, services.index, origin)
         return Study(record, analyst, saving, shows_best or not record.root.children)

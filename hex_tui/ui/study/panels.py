@@ -1,5 +1,7 @@
 """The panels beside the study's board, and what each shows of the `Study`."""
 
+from collections.abc import Callable
+
 from textual.content import Content
 from textual.widget import Widget
 
@@ -10,7 +12,7 @@ from hex_tui.ui.board import overlays
 from hex_tui.ui.board.move_list import MoveList
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.study import words
-from hex_tui.ui.study.chart import ChanceChart
+from hex_tui.ui.study.chart import ChanceChart, Graph
 from hex_tui.ui.study.model import Study
 from hex_tui.ui.study.move_choices import MoveChoices
 
@@ -25,19 +27,23 @@ class StudyPanels:
         self.widgets: list[Widget] = [
             self._heading, self._chart, self._choices, message, self._moves
         ]  # fmt: skip
-        self._graph: tuple[list[float | None], list[int]] = [], []
+        self._graph = Graph()
 
     def plot_line(self) -> None:
         """The slow part, which a step along the line does not need."""
         study, line = self._study, self._study.line.nodes
-        red = line[-1].state.seat_of(Colour.RED)
-        points = [at for at, node in enumerate(line) if node in study.review.points]
-        self._graph = [study.chance_at(node, red) for node in line], points
+        self._graph = Graph.of(
+            [node.state for node in line],
+            list(map(study.analysis_at, line)),
+            line[-1].state.seat_of(Colour.RED),
+            [at for at, node in enumerate(line) if node in study.review.points],
+            [at for at, node in enumerate(line) if node in study.review.unclear],
+        )
 
     def show_position(self) -> None:
         study, line, here = self._study, self._study.line.nodes, self._study.line.index
         self._heading.show(words.heading(study.record, line, study.line.is_main_line))
-        self._chart.show(*self._graph, here)
+        self._chart.show(self._graph, here)
         self._show_choices()
         self._moves.show(line, here, lambda node: words.sign_of(node, study.review.blames(node)))
 
@@ -48,25 +54,29 @@ class StudyPanels:
             self._choices.show("In my games", heading, rows)
         elif analysis and not study.state.outcome:
             title = "The engine's moves" if study.analyst.engine else "Best moves"
-            rows = words.candidate_rows(analysis, study.analyst.findings.get(study.state))
+            rows = words.candidate_rows(study.candidates, study.analyst.findings.get(study.state))
             self._choices.show(title, words.short_verdict(analysis), rows)
         else:
             idle = "Game over" if study.state.outcome else "i: the best moves"
             self._choices.show("Best moves", "Thinking…" if study.wants_analysis else idle, {})
 
 
-def remarks(study: Study, narrow: bool) -> Content | str:
+def remarks(
+    study: Study, narrow: bool, is_roomy: bool, as_shown: Callable[[str], str]
+) -> Content | str:
     """The comment on the position, and what else there is to say of it."""
     if tool := study.editing.tool:
         return tool.reminder
     state, analysis = study.state, study.analysis
-    point, findings = study.review.points.get(study.node), study.analyst.findings.get(state)
+    point = study.review.points.get(study.node) or study.review.unclear.get(study.node)
+    findings = study.analyst.findings.get(state)
     rated = study.analyst.first_moves.get(state, {}) if study.marks_best_moves else {}
     said = (
         overlays.intrusion_warning(state) if study.shows["links"] else "",
         words.proof(state, findings) if findings and study.shows["best"] else "",
         outcome_of(study.record, state) if state.outcome else "",
-        point.summary if point else "",
+        point.summary if point and (is_roomy or not point.reason) else "",
+        as_shown(point.reason.text) if point and point.reason else "",
         words.first_moves_legend(state, rated, narrow) if rated else "",
         words.EXPLORER_LEGEND if study.explorer.moves else "",
         f"{analysis.caveat}." if analysis and analysis.rough else "",

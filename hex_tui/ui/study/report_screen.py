@@ -1,4 +1,4 @@
-"""The coach's report on a game, beside the position of the chosen moment."""
+"""The coach's report on a game, with each deciding move explained on the board."""
 
 from typing import ClassVar
 
@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList
 
-from hex_tui.coach import GameReport, Moment
+from hex_tui.coach.report import GameReport, Moment
 from hex_tui.engine import Colour
+from hex_tui.play.options import human_seats
 from hex_tui.records.tree import Node, Record
 from hex_tui.text import clean_name
 from hex_tui.ui.board import overlays
@@ -21,9 +22,10 @@ from hex_tui.ui.common.keys import HELP, VIEW_BINDINGS
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.common.screen import Availability, Parameters, available
 from hex_tui.ui.common.themes import text_style
-from hex_tui.ui.study.chart import ChanceChart
+from hex_tui.ui.study.chart import ChanceChart, Graph
 
 _NEEDS = Needs(preferred_width=40)
+_NO_MISTAKE = "No move was a sure mistake. Where the game turned is unclear."
 
 
 class ReportScreen(BoardScreen):
@@ -31,6 +33,8 @@ class ReportScreen(BoardScreen):
 
     AUTO_FOCUS = "Options"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,full_stop", "step(1)", "Play the line", tooltip="Step through the line"),
+        Binding("left,comma", "step(-1)", show=False),
         Binding("f", "close('practise')", "Find a better move", tooltip="Find a better move"),
         *VIEW_BINDINGS,
         HELP,
@@ -44,17 +48,30 @@ class ReportScreen(BoardScreen):
         self.board.is_open = self.board.can_focus = False
         self._record, self._line, self._report = record, line, report
         self._can_practise = can_practise
+        # How many moves of the mistake and its refutation are on the board.
+        self._steps = 0
         self._players, self._chart = Panel("Accuracy", id="accuracy"), ChanceChart()
         self._moments = Options(*map(self._title_of, report.moments), compact=True, classes="panel")
         self._moments.border_title = "What decided it"
         self._moments.display = bool(report.moments)
+        self._moments.highlighted = self._first_to_show()
         self.message_panel.add_class("clipped")
+
+    def _first_to_show(self) -> int:
+        """Against the computer, the person's own worst mistake."""
+        people, moments = human_seats(self._record), self._report.moments
+        own = [at for at, moment in enumerate(moments) if moment.seat in people]
+        if not own or len(people) == len(self._record.names):
+            return 0
+        return max(own, key=lambda at: moments[at].point.loss)
 
     @property
     def record(self) -> Record:
         return self._record
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
+        if action == "step":
+            return available(self._report.moments)
         return available(self._can_practise or parameters != ("practise",))
 
     def panels(self) -> ComposeResult:
@@ -84,26 +101,47 @@ class ReportScreen(BoardScreen):
 
     def standing_message(self) -> Content | str:
         chosen, caveat = self._chosen, self._report.caveat
-        text = chosen.text if chosen else "No single move changed the outlook much."
-        if chosen and chosen.reason and not self.has_class("-roomy"):
-            # The list and the board already say the rest.
-            text = chosen.reason.text
+        text, reason = _NO_MISTAKE, chosen and chosen.point.reason
+        if chosen and reason:
+            # Where room is short, the list and the board already say the rest.
+            summary = f"{chosen.point.summary}\n" if self.has_class("-roomy") else ""
+            text = summary + self.as_shown(reason.text)
         return Content.assemble((text, "$foreground"), (f"\n{caveat}." if caveat else "", "$muted"))
 
     @on(OptionList.OptionHighlighted)
+    def _show_moment(self) -> None:
+        self._steps = 0
+        self.redraw()
+
     def redraw(self) -> None:
-        report, last, chosen = self._report, self._line[-1].state, self._chosen
+        review, last, chosen = self._report.review, self._line[-1].state, self._chosen
         self._message = ""
         self._players.show(self._accuracies())
-        self._chart.show(
-            report.chances[last.seat_of(Colour.RED)],
-            [moment.point.index for moment in report.moments],
-            chosen.point.index if chosen else None,
+        graph = Graph.of(
+            [node.state for node in self._line],
+            review.analyses,
+            last.seat_of(Colour.RED),
+            [point.index for point in review.turning_points],
+            [point.index for point in review.unclear],
         )
-        state = chosen.state if chosen else last
+        self._chart.show(graph, chosen.point.index if chosen else None)
+        state, notes = last, {}
+        if chosen:
+            state, point = chosen.state, chosen.point
+            notes = overlays.mistake_notes(state, point)
+            if self._steps:
+                state = self._line[point.index + 1].state
+                notes = overlays.reason_notes(chosen.state, point.reason)
+                notes = {cell: note for cell, note in notes.items() if cell != point.played}
+                notes |= overlays.ghost_notes(state, point.refutation[: self._steps - 1])
         self.set_needs(_NEEDS, state)
-        self.board.show(state, overlays.mistake_notes(chosen.point) if chosen else {})
+        self.board.show(state, notes)
         self.show_message()
+
+    def action_step(self, moves: int) -> None:
+        if chosen := self._chosen:
+            self._steps = max(0, min(len(chosen.point.refutation) + 1, self._steps + moves))
+            self.redraw()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_close(self._line[self._report.moments[event.option_index].point.index])

@@ -69,9 +69,9 @@ class Reporting:
     async def _review(self, line: list[Node], by_engine: bool) -> None:
         screen, review = self._screen, self._study.review
 
-        def progress(done: int) -> None:
+        def progress(share: float) -> None:
             if self._waiting:
-                screen.say(f"Analysing position {done} of {len(line)}…")
+                screen.say(f"Analysing the game: {share:.0%}")
 
         try:
             await review.run(line, progress, by_engine)
@@ -94,6 +94,7 @@ class Reporting:
 
         def closed(choice: Node | str | None) -> None:
             if isinstance(choice, Node):
+                self._study.shows["mistakes"] = True
                 self._go(choice)
             elif choice:
                 self._choose_player()

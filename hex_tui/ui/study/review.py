@@ -2,34 +2,39 @@
 
 from collections.abc import Callable
 
-from hex_tui.ai.reports import Analysis, TurningPoint, turning_points
-from hex_tui.coach import Card, GameReport, cards_from, game_report
+from hex_tui.ai.reports import Analysis, Review, TurningPoint
+from hex_tui.coach.cards import Card, cards_from
+from hex_tui.coach.report import GameReport, game_report
 from hex_tui.engine import GameState, Seat
+from hex_tui.play.options import human_seats
 from hex_tui.records.tree import Node, Record
 from hex_tui.text import clean_name
 from hex_tui.ui.study.analysis import Analyst
 
 
-class Review:
-    """It has hindsight, so where it and the live analysis both know a position, it is believed."""
+class LineReview:
+    """A turning point or an unclear move is filed under the position before it."""
 
     def __init__(self, record: Record, analyst: Analyst) -> None:
         self._record, self._analyst = record, analyst
-        self.analyses: dict[Node, Analysis] = {}
-        # By the position before the move.
-        self.points: dict[Node, TurningPoint] = {}
-        self._states: list[GameState] = []
         self._was_by_engine = False
+        self._take([], [], Review())
+
+    def _take(self, line: list[Node], states: list[GameState], review: Review) -> None:
+        self._review, self._states = review, states
+        self.analyses: dict[Node, Analysis] = dict(zip(line, review.analyses))
+        self.points: dict[Node, TurningPoint] = {line[p.index]: p for p in review.turning_points}
+        self.unclear: dict[Node, TurningPoint] = {line[p.index]: p for p in review.unclear}
 
     def covers(self, line: list[Node], by_engine: bool) -> bool:
         return list(self.analyses) == line and (self._was_by_engine or not by_engine)
 
-    async def run(self, line: list[Node], progress: Callable[[int], None], by_engine: bool) -> None:
+    async def run(
+        self, line: list[Node], progress: Callable[[float], None], by_engine: bool
+    ) -> None:
         """Raises `PlayerFailed`."""
         states = [node.state for node in line]
-        analyses = await self._analyst.review(states, progress, by_engine)
-        self.analyses, self._states = dict(zip(line, analyses)), states
-        self.points = {line[point.index]: point for point in turning_points(states, analyses)}
+        self._take(line, states, await self._analyst.review(states, progress, by_engine))
         self._was_by_engine = by_engine
         self.forget_if_edited()
 
@@ -39,16 +44,17 @@ class Review:
             node.state is not state or (node.parent and node not in node.parent.children)
             for node, state in zip(self.analyses, self._states)
         ):
-            self.analyses, self.points = {}, {}
+            self._take([], [], Review())
 
     def blames(self, node: Node) -> bool:
         return node.parent in self.points and node in self.analyses
 
     def report(self) -> GameReport:
-        return game_report(self._states, list(self.analyses.values()))
+        return game_report(self._states, self._review, human_seats(self._record))
 
     def cards_of(self, seat: Seat) -> list[Card]:
         record = self._record
         players = " v ".join(clean_name(record.name_of(s)) for s in self._states[-1].seating)
-        game = f"{players} {clean_name(record.date)}".strip()
-        return cards_from(self._states, list(self.analyses.values()), seat, game)
+        return cards_from(
+            self._states, self._review, seat, f"{players} {clean_name(record.date)}".strip()
+        )

@@ -14,6 +14,7 @@ from hex_tui.engine import Cell, Colour, Move
 from hex_tui.play.match import Refused
 from hex_tui.records.tree import Action, Node, Record
 from hex_tui.text import sentence
+from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.move_list import MoveList
 from hex_tui.ui.board.screen import BoardScreen
@@ -42,6 +43,7 @@ class StudyScreen(BoardScreen):
         super().__init__(BoardView(study.state, takes_arrows=False), Needs())
         self.study, self._opens_report = study, opens_report
         self._panels = StudyPanels(study, self.message_panel.add_class("clipped"))
+        self._explaining = Explaining(self, lambda: study.analyst.pool)
         self._reporting = Reporting(self, study, self.go)
         self._prompts = Prompts(self, study.editing, self._edit)
         self._message = " ".join(map(sentence, study.record.notes))
@@ -107,10 +109,16 @@ class StudyScreen(BoardScreen):
 
     def _show_board(self) -> None:
         notes = notes_for(self.study, self.app.needs_letters, self.board.has_narrow_cells)
-        self.board.show(self.study.state, notes)
+        self._explaining.follow(self.study.state)
+        self.board.show(
+            self.study.state, self._explaining.notes if self._explaining.is_on else notes
+        )
 
     def standing_message(self) -> Content | str:
-        return remarks(self.study, self.board.has_narrow_cells)
+        if self._explaining.words:
+            return self.as_shown(self._explaining.words)
+        is_roomy = self.has_class("-roomy")
+        return remarks(self.study, self.board.has_narrow_cells, is_roomy, self.as_shown)
 
     def go(self, node: Node) -> None:
         is_step, self._message = self.study.go(node), ""
@@ -162,6 +170,7 @@ class StudyScreen(BoardScreen):
 
     @on(BoardView.Pointed)
     def _follow_cursor(self, event: BoardView.Pointed) -> None:
+        self._explaining.follow(self.study.state)
         has_map = self.study.state in self.study.analyst.first_moves
         self._point_at(event.cell if self.study.marks_best_moves and not has_map else None)
 
@@ -194,6 +203,7 @@ class StudyScreen(BoardScreen):
     def action_next_point(self, direction: int) -> None:
         if not self.study.review.points:
             raise Refused("no turning points are known; press a to analyse the game")
+        self.study.shows["mistakes"] = True
         self.go(self.study.line.next_of(self.study.review.points, direction))
 
     # Editing
@@ -262,6 +272,9 @@ class StudyScreen(BoardScreen):
         self.go(study.node)
         self.say("Solving…")
         self._look_into_position(solving=True)
+
+    def action_explain(self) -> None:
+        self._explaining.toggle()
 
     def action_report(self) -> None:
         self._reporting.report()

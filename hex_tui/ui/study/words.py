@@ -53,9 +53,11 @@ def short_verdict(analysis: Analysis) -> str:
     return analysis.verdict.replace("rough estimate", "rough")
 
 
-def candidate_rows(analysis: Analysis, findings: "Findings | None") -> Mapping[Action, Content]:
+def candidate_rows(
+    candidates: Sequence[Candidate], findings: "Findings | None"
+) -> Mapping[Action, Content]:
     rows: dict[Action, Content] = {}
-    for rank, each in enumerate(analysis.candidates):
+    for rank, each in enumerate(candidates):
         chance = ("wins" if each.chance else "lost") if each.proved else percent(each.chance)
         if findings and each.move in (*findings.winning_moves, *findings.losing_moves):
             chance = "wins" if each.move in findings.winning_moves else "lost"

@@ -1,0 +1,39 @@
+"""Why a move is good, for a hint."""
+
+from hex_tui.engine import Cell, GameState
+from hex_tui.tactics.changes import ends_near
+from hex_tui.tactics.connections import Side
+from hex_tui.tactics.position import Tactics
+from hex_tui.tactics.reasons import Kind, Reason
+from hex_tui.tactics.words import name_of, one_of
+
+
+def why_good(state: GameState, move: Cell) -> Reason | None:
+    """The most that tactics can prove the move to do, if anything."""
+    assert state.to_move is not None
+    board, mover, rival = state.board, state.to_move, state.to_move.rival
+    before, after, bit = Tactics(state), Tactics(state.play(move)), board.bits[move]
+
+    def reason(kind: Kind, text: str, cells: int) -> Reason:
+        return Reason(kind, text, tuple(board.cells_in(cells & ~bit)))
+
+    if after.of(mover).has_won:
+        carrier = after.of(mover).across[0].carrier
+        return reason(Kind.MISSED_WIN, "It connects your two sides.", carrier)
+    if before.must_play & bit:
+        where = one_of(board.cells_in(before.must_play))
+        text = f"{rival.label} threatens to connect both sides, so you must play {where}."
+        return reason(Kind.MUST_PLAY, text, before.must_play)
+    for ends in ends_near(before, mover, bit):
+        if (link := ends.best(after)) and not link.key and not ends.hold(before):
+            stone, target = ends.named(before, link.carrier | bit)
+            return reason(Kind.CUT, f"It connects {stone} to {name_of(target)}.", link.carrier)
+    for ends in ends_near(before, rival, bit):
+        if (link := ends.best(before)) and not ends.best(after):
+            stone, target = ends.named(before, link.carrier)
+            text = f"It blocks {rival.label}'s link from {stone} to {name_of(target)}."
+            return reason(Kind.BLOCK, text, link.carrier)
+    for side in Side.of(mover):
+        if (link := after.of(mover).best(bit, side)) and not link.key and link.carrier:
+            return reason(Kind.TEMPLATE, f"It is connected to {name_of(side)}.", link.carrier)
+    return None
