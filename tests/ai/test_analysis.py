@@ -97,13 +97,13 @@ def test_reviews_of_small_games_agree_with_the_solver():
 
 def test_a_review_is_the_same_on_any_number_of_cores_and_after_other_work(monkeypatch):
     monkeypatch.setattr(lookers, "_LEAST_SHARED_EVALUATIONS", 0)
-    states, reviewer = game(new_game(9, swap=False), "a3 a9 d7 f3"), Reviewer(threads=2)
-    hint = reviewer.hint(states[1])
+    states, reviewer = game(new_game(9, swap=False), "e5 d7 a1 f3"), Reviewer(threads=2)
+    hint = reviewer.hint(states[2])
     review = reviewer.review(states)
     assert review == Reviewer(threads=1).review(states)
-    assert review.turning_points[0].index == 1
+    [point] = (each for each in review.turning_points if each.index == 2)
     # The hint is the move that the report calls better.
-    assert review.turning_points[0].better.move == hint.analysis.advice
+    assert point.better.move == hint.analysis.advice
 
 
 def test_a_review_that_is_stopped_is_empty():

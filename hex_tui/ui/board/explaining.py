@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from textual.binding import Binding
 from textual.worker import WorkType
 
-from hex_tui.engine import Cell, GameState
+from hex_tui.engine import Cell, GameState, Move
 from hex_tui.play.match import Refused
 from hex_tui.ui.board.cell_styles import Note
 from hex_tui.ui.board.screen import BoardScreen
@@ -14,7 +14,7 @@ from hex_tui.ui.board.screen import BoardScreen
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
 
-EXPLAIN = Binding("E", "explain", show=False, tooltip="Explain the group at the cursor")
+EXPLAIN = Binding("E", "explain", show=False, tooltip="Explain this group")
 _NO_GROUP = "Put the cursor on a stone to see how it connects."
 
 
@@ -34,6 +34,11 @@ class Explaining:
         self.notes, self.words = {}, ""
         self._screen.workers.cancel_group(self._screen, "explaining")
         self._screen.redraw()
+
+    def takes(self, move: Move) -> bool:
+        """Choosing a stone only asks about it."""
+        is_stone = isinstance(move, Cell) and self._screen.state.stone_at(move) is not None
+        return self.is_on and is_stone
 
     def follow(self, state: GameState) -> None:
         """Call it whenever the position or the cursor may have changed."""

@@ -311,7 +311,8 @@ class GameScreen(BoardScreen):
     def play(self, move: Move) -> None:
         if self._looking_at:
             raise Refused("you are looking back; End returns to the game")
-        self.me.play(move, self.view.revision)
+        if not self._explaining.takes(move):
+            self.me.play(move, self.view.revision)
 
     def action_swap(self) -> None:
         self.play(SWAP)

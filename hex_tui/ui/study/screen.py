@@ -224,7 +224,7 @@ class StudyScreen(BoardScreen):
         editing = self.study.editing
         if isinstance(move, Cell) and editing.needs_label(move):
             self._prompts.ask_for_label(move)
-        else:
+        elif editing.tool or not self._explaining.takes(move):
             self._edit(lambda: editing.choose(move, is_look=self.study.explorer.is_on))
 
     def action_edit(self, name: str) -> None:
