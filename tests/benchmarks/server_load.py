@@ -175,12 +175,14 @@ async def every_second(start, seconds, act):
 
 
 async def play(port, players, seconds, is_club, chance):
-    async def chat(second):
+    async def chat(_):
         speaker = chance.choice(players)
         speaker.game.lines += 1
         # Only what differs from the last line is sent to the screen.
         hearer, word = players[speaker.number ^ 1], "xyz"[speaker.game.lines % 3] * 4
-        async with speaker.keyboard:
+        # A key of the hearer's would dismiss the line, perhaps before it is drawn.
+        first, second = sorted((speaker, hearer), key=lambda player: player.number)
+        async with first.keyboard, second.keyboard:
             return await hearer.shows(word, lambda: speaker.type(f"T{word}{word}\r"))
 
     async def log_in(second):
