@@ -1,40 +1,54 @@
-"""`hex-tui club`: the organiser's commands. A running server follows them within a second."""
+"""`hex-tui club`: the organiser's commands. A running server carries out the changes."""
 
 import argparse
 import contextlib
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from hex_tui.cli.arguments import Parser
+from hex_tui.club.club import Club
 from hex_tui.club.keys import fingerprint_of
-from hex_tui.club.members import Roster
+from hex_tui.club.limits import Limits
+from hex_tui.club.organising import commands, files
+from hex_tui.club.organising.commands import CHANGES, REPORTS, Command
+from hex_tui.club.organising.inbox import STALE_SECONDS, Inbox
+from hex_tui.club.store import backups
 from hex_tui.club.store.database import FILE_NAME
-from hex_tui.club.store.store import Store
+from hex_tui.club.store.store import InUse, Store
 from hex_tui.engine import HexError
+from hex_tui.play.options import GameOptions
 from hex_tui.storage.files import data_folder, reason
-from hex_tui.text import columns
+
+_ON_THE_HOST = {
+    "key": Command("NAME FILE", "replace all of a member's keys by this public key (- reads it)"),
+    "organiser": Command("NAME", "make a member an organiser"),
+    "backup": Command("FILE", "copy the club and its host key; safe while the server runs"),
+    "restore": Command("FILE", "bring up the club in a backup, and keep the one that was here"),
+}
+_COMMANDS = REPORTS | CHANGES | _ON_THE_HOST
+# For a server to take a request, and between looks for its reply.
+_TAKING_SECONDS, _POLL_SECONDS = 10, 0.02
 
 
 def _parser() -> Parser:
     parser = Parser("club")
-    commands = parser.add_subparsers(
+    subparsers = parser.add_subparsers(
         dest="command", metavar="COMMAND", required=True, parser_class=_Subcommand
     )
-    for name, arguments, words in (
-        ("list", "", "list the members"),
-        ("rename", "NAME NEW", "rename a member, in their past games too"),
-        ("ban", "NAME", "shut out a member and their keys"),
-        ("unban", "NAME", "let them in again"),
-        ("key", "NAME FILE", "replace all of a member's keys by this public key (- reads it)"),
-        ("organiser", "NAME", "let a member run tournaments"),
-        ("backup", "FILE", "copy the database; safe while the server runs"),
-    ):
-        command = commands.add_parser(name, help=words, words=words)
+    for name, (arguments, words) in _COMMANDS.items():
+        command = subparsers.add_parser(name, help=words, words=words)
         for argument in arguments.split():
-            command.add_argument(argument.lower(), metavar=argument)
+            bare = argument.strip("[]")
+            command.add_argument(
+                bare.lower(), metavar=bare, nargs=None if bare == argument else "?"
+            )
         if name == "organiser":
             command.add_argument("--remove", action="store_true", help="make them a member again")
+        if name in ("export", "standings"):
+            command.add_argument("-o", "--output", metavar="FILE", help="a new file to write")
+    parser.set_defaults(output=None)
     return parser
 
 
@@ -43,14 +57,9 @@ class _Subcommand(Parser):
         super().__init__(prog.removeprefix("hex-tui "), words)
 
 
-def _list(members: Roster) -> None:
-    rows = [("Name", "Rating", "Games", "Keys", "Joined", "")]
-    for member in members.everyone():
-        joined = time.strftime("%Y-%m-%d", time.localtime(member.joined))
-        role = "banned" if member.is_banned else "organiser" if member.is_organiser else ""
-        keys = len(member.keys)
-        rows.append((member.name, str(member.rating), str(member.games), str(keys), joined, role))
-    print(*columns(rows), sep="\n")
+def _words(flags: argparse.Namespace) -> list[str]:
+    names = (each.strip("[]").lower() for each in _COMMANDS[flags.command].arguments.split())
+    return [flags.command, *(vars(flags)[name] for name in names if vars(flags)[name] is not None)]
 
 
 def _public_key(source: str) -> str:
@@ -61,38 +70,78 @@ def _public_key(source: str) -> str:
         raise HexError(f"cannot read {source}: {reason(error)}") from None
 
 
-def _change(members: Roster, flags: argparse.Namespace) -> str:
-    member = members.named(flags.name)
-    match flags.command:
-        case "rename":
-            before = member.name
-            members.rename(member, flags.new)
-            return f"{before} is now {member.name}."
-        case "ban":
-            members.change(member, is_banned=True)
-            return f"{member.name} is banned."
-        case "unban":
-            members.change(member, is_banned=False)
-            return f"{member.name} is not banned."
-        case "key":
-            members.replace_keys(member, key := _public_key(flags.file))
-            return f"{member.name}'s only key is now {key}."
-        case _:
-            members.change(member, is_organiser=not flags.remove)
-            return f"{member.name} is {'not ' if flags.remove else ''}an organiser."
+def _change(folder: Path, words: Sequence[str]) -> str:
+    """Here if no server is running, and otherwise through it."""
+    give_up = time.monotonic() + _TAKING_SECONDS
+    while time.monotonic() < give_up:
+        with (
+            contextlib.suppress(InUse),
+            contextlib.closing(Club(folder, GameOptions(), Limits())) as club,
+        ):
+            return commands.change(club, words)
+        request, sent = Inbox(folder).send(words), time.monotonic()
+        try:
+            while (reply := request.reply()) is None:
+                time.sleep(_POLL_SECONDS)
+                # What held the club may have been another command, which takes no requests.
+                if time.monotonic() - sent > 1 and request.withdraw():
+                    break
+                if time.monotonic() - sent > STALE_SECONDS / 2:
+                    raise HexError("the server took that, but did not answer; see club log")
+            else:
+                return reply
+        finally:
+            request.withdraw()
+    raise HexError("the server does not answer, so nothing was done; restart it")
+
+
+def _note(folder: Path, what: str) -> None:
+    """A copy that has been made is good even if the club's disk has no room to log it."""
+    with contextlib.suppress(HexError):
+        _change(folder, ["note", what])
+
+
+def _report(folder: Path, words: Sequence[str], output: str | None) -> None:
+    # An older database is brought up to date first, unless its server is running.
+    with contextlib.suppress(InUse):
+        Store(folder).close()
+    if output:
+        files.write_export(folder, words, Path(output))
+        print(f"Wrote {output}.")
+    else:
+        sys.stdout.write(files.read_report(folder, words))
+    if note := commands.export_note(words):
+        _note(folder, note)
+
+
+def _restore(folder: Path, source: Path) -> None:
+    restored = backups.restore(folder, source)
+    _note(folder, f"Restored the club from {source.name}.")
+    print(f"Restored the club from {source}.")
+    if not restored.has_host_key:
+        print(f"That backup has no host key. To keep the old fingerprint, copy the old machine's"
+              f" host_key into {folder}.")  # fmt: skip
+    if restored.replaced:
+        print(f"The club that was here is in {restored.replaced}.")
 
 
 def run(arguments: list[str]) -> int:
     flags, folder = _parser().parse_args(arguments), data_folder() / "server"
-    if not (folder / FILE_NAME).exists():
+    words = _words(flags)
+    if flags.command == "restore":
+        _restore(folder, Path(flags.file))
+    elif not (folder / FILE_NAME).exists():
         raise HexError(f"there is no club in {folder}; run hex-tui serve, or set HEX_TUI_HOME")
-    with contextlib.closing(Store(folder)) as store:
-        members = Roster(store.members.load(), store.members.save)
-        if flags.command == "backup":
-            store.database.backup(Path(flags.file))
-            print(f"Wrote {flags.file}.")
-        elif flags.command == "list":
-            _list(members)
-        else:
-            print(_change(members, flags))
+    elif flags.command == "backup":
+        backups.back_up(folder, Path(flags.file))
+        print(f"Wrote {flags.file}.")
+        _note(folder, f"Backed up the club to {Path(flags.file).name}.")
+    elif flags.command in REPORTS:
+        _report(folder, words, flags.output)
+    elif flags.command == "key":
+        print(_change(folder, ["key", flags.name, _public_key(flags.file)]))
+    elif flags.command == "organiser":
+        print(_change(folder, [*words, "--remove"] if flags.remove else words))
+    else:
+        print(_change(folder, words))
     return 0

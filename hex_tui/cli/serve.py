@@ -20,7 +20,7 @@ from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
 from hex_tui.play.flags import add_game_flags, game_options, whole_number
 from hex_tui.play.options import GameOptions
-from hex_tui.server.admission import Admission, read_keys
+from hex_tui.server.admission import Admission, KeyFile
 from hex_tui.server.host import Host
 from hex_tui.storage.files import data_folder
 
@@ -30,7 +30,7 @@ def _parser() -> Parser:
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
     add("--port", type=whole_number, default=2222, help="default: 2222")
-    add("--authorized-keys", metavar="FILE", help="admit these public keys")
+    add("--authorized-keys", metavar="FILE", help="admit these public keys, and the members")
     add(
         "--password",
         nargs="?",
@@ -64,7 +64,7 @@ def _admission(flags: argparse.Namespace) -> Admission:
     keys, password = None, flags.password
     if flags.authorized_keys is not None:
         try:
-            keys = read_keys(flags.authorized_keys)
+            keys = KeyFile(flags.authorized_keys)
         except HexError as error:
             raise UsageError(str(error)) from None
     # Taken out of the environment, so that worker processes do not inherit it.

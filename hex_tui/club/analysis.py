@@ -5,7 +5,7 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,9 +14,12 @@ from hex_tui.ai.pool import Pool
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
 from hex_tui.club.limits import Limits, Rations, duration
+from hex_tui.engine import GameState
 from hex_tui.play.bot import PlayerFailed
 
 Progress = Callable[[Any], None] | None
+# Says why these positions may not be analysed, if they may not.
+Objection = Callable[[Sequence[GameState]], str]
 
 LONGEST_ANALYSIS = 300.0
 _NICENESS = 10
@@ -33,9 +36,8 @@ class SharedPool(Pool):
         self._freed = asyncio.Event()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def for_guest(self, guest: Guest, is_playing: Callable[[], bool]) -> Pool:
-        """`is_playing` says whether they are in a game in which analysis would be cheating."""
-        return _GuestPool(self, guest, is_playing)
+    def for_guest(self, guest: Guest, why_not: Objection) -> Pool:
+        return _GuestPool(self, guest, why_not)
 
     def _start(self) -> Any:
         worker = super()._start()
@@ -67,8 +69,8 @@ class SharedPool(Pool):
         self, guest: Guest, method: str, progress: Progress, arguments: dict[str, Any]
     ) -> Any:
         """One job at a time for each person, within their ration of seconds."""
-        ration = (self._limits.analysis, guest.account, guest.network)
-        async with self._turns.setdefault(guest.account, asyncio.Lock()):
+        ration = (self._limits.analysis, guest.person, guest.network)
+        async with self._turns.setdefault(guest.person, asyncio.Lock()):
             while True:
                 try:
                     self._rations.check(*ration, 10)
@@ -97,14 +99,14 @@ class SharedPool(Pool):
 class _GuestPool(Pool):
     """What one guest's screens are handed. It has no workers of its own."""
 
-    def __init__(self, shared: SharedPool, guest: Guest, is_playing: Callable[[], bool]) -> None:
+    def __init__(self, shared: SharedPool, guest: Guest, why_not: Objection) -> None:
         super().__init__()
-        self._shared, self._guest, self._is_playing = shared, guest, is_playing
+        self._shared, self._guest, self._why_not = shared, guest, why_not
 
     def warm_up(self) -> None:
         self._shared.warm_up()
 
     async def _ask(self, method: str, progress: Progress, **arguments: Any) -> Any:
-        if self._is_playing():
-            raise PlayerFailed("there is no analysis while you play a live rated game")
+        if objection := self._why_not(arguments.get("states") or [arguments["state"]]):
+            raise PlayerFailed(objection)
         return await self._shared.ask_for(self._guest, method, progress, arguments)

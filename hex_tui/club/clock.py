@@ -4,10 +4,24 @@ import time
 
 
 class ClubClock:
-    """Seconds for which servers have run the club, so it stands still while none does."""
+    """Seconds for which the club has been open for play.
+
+    It stands still while no server runs, and while the server cannot save.
+    """
 
     def __init__(self, elapsed: float = 0.0) -> None:
-        self.elapsed, self._since = elapsed, time.monotonic()
+        self.elapsed = elapsed
+        self._since: float | None = time.monotonic()
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._since is None
 
     def now(self) -> float:
-        return self.elapsed + time.monotonic() - self._since
+        return self.elapsed + (0 if self._since is None else time.monotonic() - self._since)
+
+    def stop(self) -> None:
+        self.elapsed, self._since = self.now(), None
+
+    def start(self) -> None:
+        self.elapsed, self._since = self.now(), time.monotonic()

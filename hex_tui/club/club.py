@@ -2,21 +2,29 @@
 
 import contextlib
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 from hex_tui.ai.pool import Pool
-from hex_tui.club.chat import EVERYONE, GUESTS
+from hex_tui.club import vacations
+from hex_tui.club.chat import EVERYONE, GUESTS, LOBBY
 from hex_tui.club.errors import GuestRefused, NotSaved
+from hex_tui.club.fair_play import why_no_analysis
 from hex_tui.club.guests import Guest, account_of
+from hex_tui.club.invitations import Invitations
 from hex_tui.club.limits import Limits
 from hex_tui.club.logins import Logins
+from hex_tui.club.members import Member
 from hex_tui.club.names import checked_player_name, marked
+from hex_tui.club.ratings import Rating
 from hex_tui.club.services import Services
 from hex_tui.club.study_room import StudyRoom
 from hex_tui.club.tables.registry import Tables
 from hex_tui.club.tournaments.director import Director
 from hex_tui.play.options import GameOptions
+from hex_tui.play.words import counted
+from hex_tui.records.tree import Record
 
 # A kill gives back to the clocks at most this much time.
 HEARTBEAT_SECONDS = 5
@@ -26,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 class Club(Services):
-    """Needs a running event loop, and `keep_time` every second or so.
+    """To be played in, it needs a running event loop, and `keep_time` every second or so.
 
     `default_options` are those of a table that `join` makes.
     """
@@ -35,17 +43,28 @@ class Club(Services):
         super().__init__(folder, limits)
         self.default_options = default_options
         self.logins = Logins(self.members, limits, self.rations)
+        self.invitations = Invitations(self.store, self.members)
         self.tables = Tables(self)
         self.director = Director(self, self.tables)
-        self.lobby_chat = self.room("lobby")
+        self.lobby_chat = self.room(LOBBY)
         self.study_room = StudyRoom()
-        self._heartbeat, self._can_save = self.clock.now(), True
-        self._follow_organiser()
+        self._heartbeat = self.clock.now()
+        self.store.database.failed.connect(self._begin_outage)
+
+    @property
+    def variant(self) -> str:
+        """The one whose ratings are shown unless another is asked for."""
+        return self.default_options.variant
+
+    def rating_of(self, member: Member) -> Rating:
+        return self.leaderboard.rating_of(member.id, self.variant)
 
     def enter(self, guest: Guest) -> None:
-        if len(self.online.connections_of(guest.member_id)) >= self.limits.per_member:
-            raise GuestRefused(f"you are at your limit of {self.limits.per_member} connections")
+        most = self.limits.per_member
+        if guest.member and len(self.online.connections_of_person(guest.member)) >= most:
+            raise GuestRefused(f"you are at your limit of {most} connections")
         self.online.append(guest)
+        self.director.welcome(guest)
         self.changed.send()
 
     def leave(self, guest: Guest) -> None:
@@ -53,20 +72,41 @@ class Club(Services):
             self.online.remove(guest)
             self.changed.send()
 
-    def pool_for(self, guest: Guest) -> Pool:
-        """Any position can be set up in the study of an old game, in a second window."""
+    def pool_for(self, guest: Guest, finished: Record | None = None) -> Pool:
+        """`finished` is the game that they are about to study, if it is one."""
+        played = {node.state for node in finished.current.path()} if finished else set()
+        return self.pool.for_guest(
+            guest, lambda states: why_no_analysis(guest, states, played, self.tables)
+        )
 
-        def is_playing() -> bool:
-            tables = self.tables.games_of(guest)
-            return any(t.is_live and t.terms.is_strict and not t.seating.free for t in tables)
+    def vacation_of(self, member: Member) -> str:
+        """In a sentence or two."""
+        now, allowance = time.time(), self.store.vacation_allowance()
+        left = counted(vacations.days_left(member.vacations, allowance, now), "day")
+        words = f"{left} of vacation left this year, of {allowance}."
+        if vacation := vacations.current(member.vacations, now):
+            until = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(vacation.end))
+            return f"On vacation until {until}. {words}"
+        return words
 
-        return self.pool.for_guest(guest, is_playing)
+    def set_vacation(self, guest: Guest, days: int) -> None:
+        """With 0 days it ends now."""
+        member, now = guest.as_member("take vacation"), time.time()
+        if days:
+            new = vacations.begun(member.vacations, days, self.store.vacation_allowance(), now)
+        else:
+            new = vacations.ended(member.vacations, now)
+        self.members.change(member, vacations=new)
+        for table in self.tables.games_of(guest):
+            if not table.is_live:
+                table.timekeeper.follow_vacation()
+        self.changed.send()
 
     def remove_key(self, guest: Guest, key: str) -> None:
         if key == guest.key:
             raise GuestRefused("that is the key you are using; log in with another to remove it")
         self.members.remove_key(guest.as_member("have keys"), key)
-        self._recheck_logins()
+        self.recheck_logins()
 
     def keep_settings(self, guest: Guest, **changes: object) -> None:
         """They hold for this visit even if they cannot be stored."""
@@ -98,53 +138,44 @@ class Club(Services):
         others = [each for each in guest.settings.get("muted", ()) if each != account]
         self.keep_settings(guest, muted=[*others, account][-MOST_MUTED:] if muted else others)
 
-    def keep_time(self) -> None:
-        if self.store.database.changed_elsewhere():
-            self.members.reload(self.store.members.load())
-            self._follow_organiser()
-        if self.clock.now() - self._heartbeat >= HEARTBEAT_SECONDS:
-            self._beat()
-        # First, so that a tournament has its results before their tables are cleared away.
-        self.director.keep_time()
-        self.tables.keep_time()
-
-    def _beat(self) -> None:
-        self._heartbeat = self.clock.now()
-        self.rations.forget_unused()
-        try:
-            self.store.save_uptime(self.clock.now())
-        except NotSaved as problem:
-            if self._can_save:
-                log.error("%s", problem)
-            self._can_save = False
-        else:
-            self._can_save = True
-            for table in self.tables:
-                table.match.release()
-
-    def _recheck_logins(self) -> None:
+    def recheck_logins(self) -> None:
         for guest in list(self.online):
-            self.logins.recheck(guest)
+            try:
+                self.logins.recheck(guest)
+            except GuestRefused as refusal:
+                guest.dismissed.send(str(refusal))
 
-    def _follow_organiser(self) -> None:
-        """Take up what `hex-tui club` has changed."""
-        self._recheck_logins()
+    def keep_time(self) -> None:
+        if self.clock.is_stopped:
+            self._wait_out_outage()
+        elif self.clock.now() - self._heartbeat >= HEARTBEAT_SECONDS:
+            self._heartbeat = self.clock.now()
+            self.rations.forget_unused()
+            with contextlib.suppress(NotSaved):
+                self.store.save_uptime(self.clock.now())
+        if not self.clock.is_stopped:
+            # First, so that a tournament has its results before their tables are cleared away.
+            self.director.keep_time()
+            self.tables.keep_time()
+
+    def _begin_outage(self, cause: str) -> None:
+        """Called in the middle of a change that is about to be undone, so it touches no table."""
+        if not self.clock.is_stopped:
+            self.clock.stop()
+            log.error("the club cannot save (%s), and every clock is stopped", cause)
+
+    def _wait_out_outage(self) -> None:
+        for table in self.tables:
+            table.timekeeper.begin_outage()
         with contextlib.suppress(NotSaved):
+            self.store.check_room()
+            self.clock.start()
+            log.info("the club can save again")
             for table in self.tables:
-                table.show_players()
-                if table.is_offer and any(m.is_banned for m in table.seating.members.values()):
-                    table.match.call_off("the offer was withdrawn")
-            for tournament in list(self.director.tournaments.values()):
-                for player in tournament.active if tournament.is_open else ():
-                    if self.members.get(player).is_banned:
-                        self.director.withdraw(player, tournament.id)
-        for room in self.rooms.values():
-            room.reload()
-        self.changed.send()
+                table.timekeeper.end_outage()
 
     def close(self) -> None:
         self.tables.close()
-        self.pool.close()
         with contextlib.suppress(NotSaved):
             self.store.save_uptime(self.clock.now())
-        self.store.close()
+        super().close()

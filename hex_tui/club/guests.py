@@ -34,8 +34,8 @@ def code_claim(code: str) -> str:
     return "code:" + hashlib.sha256(code.encode()).hexdigest()
 
 
-def _new_codes() -> list[str]:
-    return ["".join(secrets.choice(_CODE_LETTERS) for _ in range(12))]
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
 
 
 @dataclass(eq=False)
@@ -46,11 +46,9 @@ class Guest:
     # The fingerprint of a key that the client has proved it holds.
     key: str | None = None
     member: Member | None = None
-    # Every member that this key has logged in as.
-    aliases: tuple[int, ...] = ()
     # A member's are kept for their next visit.
     settings: dict[str, Any] = field(default_factory=dict)
-    codes: list[str] = field(default_factory=_new_codes)
+    codes: list[str] = field(default_factory=lambda: [new_code()])
     news: Signal[News] = field(default_factory=Signal)
     # Sent with the reason when the club wants this connection closed.
     dismissed: Signal[str] = field(default_factory=Signal)
@@ -65,9 +63,22 @@ class Guest:
 
     @property
     def account(self) -> str:
-        """What limits count by. Without a key, namesakes at different addresses are different."""
+        """Without a key, namesakes at different addresses are different."""
         account = account_of(self.member_id, self.name)
         return account if self.member else f"{account}@{self.network}"
+
+    @property
+    def aliases(self) -> frozenset[int]:
+        return self.member.aliases if self.member else frozenset()
+
+    @property
+    def person(self) -> str:
+        """What limits count by. It is the same under all of a member's names."""
+        return member_claim(min(self.aliases)) if self.member else self.account
+
+    @property
+    def is_organiser(self) -> bool:
+        return bool(self.member and self.member.is_organiser)
 
     @property
     def own_claims(self) -> list[str]:
@@ -79,7 +90,7 @@ class Guest:
 
     @property
     def claims(self) -> list[str]:
-        """With those of the seats that their key took under another name."""
+        """With those of the seats that they took under another name."""
         return [*self.own_claims, *map(member_claim, self.aliases)]
 
     def holds(self, claim: str) -> bool:
@@ -89,7 +100,8 @@ class Guest:
 
     def as_member(self, to: str) -> Member:
         if self.member is None:
-            raise GuestRefused(f"only members can {to}; log in with an SSH key to become one")
+            how = "open the lobby once" if self.key else "log in with an SSH key"
+            raise GuestRefused(f"only members can {to}; {how} to become one")
         return self.member
 
 

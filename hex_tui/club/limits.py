@@ -45,6 +45,10 @@ class Limits:
     new_members: Ration = Ration("new members", math.inf, 20, 86_400)
     analysis: Ration = Ration("analysis", 900, 1800, 3600)
     wrong_passwords: Ration = Ration("wrong passwords", 6, 10, 600)
+    # In characters. A person gets about a page a second.
+    drawing: Ration = Ration("drawing", 100_000, 300_000, 10)
+    # On smaller boards the winning lines can be learnt by heart, and a game takes seconds.
+    rated_cells: int = 49
     computers: int = 2
     login_seconds: float = 60
     idle_seconds: float = 3600
@@ -55,8 +59,6 @@ class Limits:
     break_seconds: float = 15
     keys_a_second: float = 60
     bytes_a_second: float = 8192
-    # Characters drawn, which is about a page.
-    drawn_a_second: float = 10_000
     columns: int = 300
     rows: int = 100
 
@@ -120,7 +122,7 @@ class Allowance:
 class Rations:
     """What each person and address has used. Reconnecting does not reset it."""
 
-    def __init__(self, limits: Limits, now: Callable[[], float]) -> None:
+    def __init__(self, limits: Limits, now: Callable[[], float] = time.monotonic) -> None:
         self._limits, self._now = limits, now
         self._used: dict[tuple[str, str], Allowance] = {}
 
@@ -146,6 +148,13 @@ class Rations:
     def charge(self, ration: Ration, person: str | None, network: str, amount: float = 1) -> None:
         for allowance in self._allowances(ration, person, network).values():
             allowance.charge(amount)
+
+    def overdraw(self, ration: Ration, person: str, network: str, amount: float) -> float:
+        """Charge it whatever is left, and return the seconds until that has been made good."""
+        allowances = self._allowances(ration, person, network).values()
+        for allowance in allowances:
+            allowance.charge(amount)
+        return max((-each.left / each.rate for each in allowances), default=0)
 
     def spend(self, ration: Ration, person: str | None, network: str) -> None:
         self.check(ration, person, network)

@@ -1,17 +1,34 @@
-"""Members: a name, the keys that own it, a rating and settings."""
+"""Members: a name, the keys that own it, and the other names of the same person."""
 
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.names import checked_player_name, folded
-from hex_tui.club.ratings import Rating
+from hex_tui.club.vacations import Vacation
 from hex_tui.text import clean_name
 
 MOST_KEYS = 10
+# A member who added and removed keys without end would otherwise fill the disk.
+_MOST_KEYS_EVER = 100
+
+
+class KeyState(StrEnum):
+    # Anyone can add anyone's public key, so until it logs in it says nothing about who holds it.
+    ADDED = "added"
+    PROVED = "proved"
+    # By the member. It logs in no more, but still shows which names are one person's.
+    REMOVED = "removed"
+    # By an organiser, because it was lost. Whoever holds it now may be someone else.
+    REPLACED = "replaced"
+
+
+_USABLE = (KeyState.ADDED, KeyState.PROVED)
+_IDENTIFYING = (KeyState.PROVED, KeyState.REMOVED)
 
 
 @dataclass(eq=False)
@@ -21,50 +38,71 @@ class Member:
     id: int
     name: str
     joined: float
-    # Whether each fingerprint has logged in. Anyone can list anyone's public key, so until then
-    # it says nothing about who holds it.
-    keys: dict[str, bool]
-    rating: Rating = field(default_factory=Rating)
-    # Rated games.
-    games: int = 0
+    # By fingerprint.
+    key_states: dict[str, KeyState]
     is_banned: bool = False
     is_organiser: bool = False
+    is_invited: bool = False
+    # Their past games still name them, but the name is free again.
+    is_removed: bool = False
+    # Seconds since 1970.
+    silenced_until: float = 0.0
+    vacations: tuple[Vacation, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
+    # The ids of all the members whom shared keys show to be this person, their own included.
+    aliases: frozenset[int] = frozenset()
+
+    @property
+    def keys(self) -> list[str]:
+        """Those that log in."""
+        return [key for key, state in self.key_states.items() if state in _USABLE]
 
 
 class Roster:
-    """All the members. `save` stores one before it changes, or raises `NotSaved`."""
+    """All the members. `save` stores them before they change, or raises `NotSaved`."""
 
     def __init__(
-        self, members: Iterable[Member] = (), save: Callable[[Member], None] = lambda member: None
+        self,
+        members: Iterable[Member] = (),
+        save: Callable[[list[Member]], None] = lambda members: None,
     ) -> None:
         self._save = save
         self._by_id: dict[int, Member] = {}
         self._by_name: dict[str, Member] = {}
         self._by_key: defaultdict[str, list[Member]] = defaultdict(list)
-        self.reload(members)
+        self._put(list(members))
 
-    def reload(self, members: Iterable[Member]) -> None:
-        for member in members:
-            self._put(member)
+    def _put(self, members: list[Member]) -> None:
+        for new in members:
+            member = self._by_id.setdefault(new.id, new)
+            if member is not new:
+                self._by_name.pop(folded(member.name), None)
+                for key in member.key_states:
+                    self._by_key[key].remove(member)
+                vars(member).update(vars(new))
+            if not member.is_removed:
+                self._by_name[folded(member.name)] = member
+            for key in member.key_states:
+                self._by_key[key].append(member)
+        for id in {id for member in members for id in (member.id, *member.aliases)}:
+            self._link(self._by_id[id])
 
-    def _put(self, new: Member) -> Member:
-        member = self._by_id.setdefault(new.id, new)
-        if member is not new:
-            if self._by_name.get(folded(member.name)) is member:
-                del self._by_name[folded(member.name)]
-            for key in member.keys:
-                self._by_key[key].remove(member)
-            vars(member).update(vars(new))
-        self._by_name[folded(member.name)] = member
-        for key in member.keys:
-            self._by_key[key].append(member)
-        return member
+    def _link(self, member: Member) -> None:
+        person = [member]
+        for each in person:
+            keys = (key for key, state in each.key_states.items() if state in _IDENTIFYING)
+            for key in keys:
+                person += [other for other in self.with_key(key, *_IDENTIFYING)
+                           if other not in person]  # fmt: skip
+        for each in person:
+            each.aliases = frozenset(alias.id for alias in person)
+
+    def _commit(self, *members: Member) -> None:
+        self._save(list(members))
+        self._put(list(members))
 
     def change(self, member: Member, **fields: Any) -> None:
-        changed = replace(member, **fields)
-        self._save(changed)
-        self._put(changed)
+        self._commit(replace(member, **fields))
 
     # Finding
 
@@ -83,48 +121,75 @@ class Roster:
     def everyone(self) -> list[Member]:
         return [self._by_name[name] for name in sorted(self._by_name)]
 
-    def leaders(self) -> list[Member]:
-        rated = (each for each in self._by_id.values() if each.games and not each.is_banned)
-        return sorted(rated, key=lambda member: -member.rating.value)
+    def with_key(self, key: str, *states: KeyState) -> list[Member]:
+        return [each for each in self._by_key.get(key, ()) if each.key_states[key] in states]
 
-    def rank_of(self, member: Member) -> int:
-        return 1 + sum(other.rating.value > member.rating.value for other in self.leaders())
+    def names_of(self, member: Member) -> list[Member]:
+        """All the members who are this person."""
+        return [self._by_id[id] for id in sorted(member.aliases)]
 
-    def using(self, key: str) -> list[Member]:
-        """The members that this key has logged in as."""
-        return [member for member in self._by_key.get(key, ()) if member.keys[key]]
-
-    def share_a_key(self, one: Member, other: Member) -> bool:
-        return any(is_proved and other.keys.get(key) for key, is_proved in one.keys.items())
+    def is_shut_out(self, member: Member) -> bool:
+        """Removed, or banned under any name."""
+        return member.is_removed or any(self._by_id[id].is_banned for id in member.aliases)
 
     # Changing
 
-    def register(self, name: str, key: str) -> Member:
-        member = Member(1 + max(self._by_id, default=0), self._free(name), time.time(), {key: True})
-        self._save(member)
-        return self._put(member)
+    def register(self, name: str, key: str, is_invited: bool = False) -> Member:
+        id, keys = 1 + max(self._by_id, default=0), {key: KeyState.PROVED}
+        self._commit(Member(id, self.free_name(name), time.time(), keys, is_invited=is_invited))
+        return self._by_id[id]
 
-    def _free(self, name: str, but_for: Member | None = None) -> str:
+    def free_name(self, name: str, but_for: Member | None = None) -> str:
         name = checked_player_name(name)
         if (owner := self.find(name)) and owner is not but_for:
             raise GuestRefused(f"the name {owner.name} belongs to a member")
         return name
 
     def rename(self, member: Member, name: str) -> None:
-        self.change(member, name=self._free(name, but_for=member))
+        self.change(member, name=self.free_name(name, but_for=member))
+
+    def remove(self, member: Member) -> None:
+        states = {
+            key: KeyState.REMOVED if state is KeyState.PROVED else state
+            for key, state in member.key_states.items()
+            if state is not KeyState.ADDED
+        }
+        self.change(member, key_states=states, is_removed=True, is_organiser=False)
 
     def add_key(self, member: Member, key: str) -> None:
-        if len({*member.keys, key}) > MOST_KEYS:
+        if key in member.keys:
+            return
+        if len(member.keys) >= MOST_KEYS:
             raise GuestRefused(f"a member can have {MOST_KEYS} keys; remove one first")
-        self.change(member, keys=member.keys | {key: member.keys.get(key, False)})
+        if len(member.key_states) >= _MOST_KEYS_EVER:
+            raise GuestRefused(f"a member can have {_MOST_KEYS_EVER} keys in all, old ones too")
+        if self.with_key(key, KeyState.REPLACED) and not self.with_key(key, KeyState.PROVED):
+            raise GuestRefused("an organiser has replaced that key, so it cannot be used again")
+        state = KeyState.PROVED if key in member.key_states else KeyState.ADDED
+        self.change(member, key_states=member.key_states | {key: state})
 
     def prove_key(self, member: Member, key: str) -> None:
-        self.change(member, keys=member.keys | {key: True})
+        self.change(member, key_states=member.key_states | {key: KeyState.PROVED})
 
     def remove_key(self, member: Member, key: str) -> None:
         if key not in member.keys:
             raise GuestRefused(f"{member.name} has no key with that fingerprint")
-        self.change(member, keys={each: member.keys[each] for each in member.keys if each != key})
+        states = member.key_states | {key: KeyState.REMOVED}
+        if member.key_states[key] is KeyState.ADDED:
+            del states[key]
+        self.change(member, key_states=states)
 
-    def replace_keys(self, member: Member, key: str) -> None:
-        self.change(member, keys={key: False})
+    def replace_keys(self, member: Member, new: str) -> list[Member]:
+        """Returns the other members who lose a key: one that is lost is lost under every name."""
+        changed = {member: dict(member.key_states)}
+        for key in (key for key in member.keys if key != new):
+            if member.key_states[key] is KeyState.PROVED:
+                for holder in self.with_key(key, *_USABLE):
+                    changed.setdefault(holder, dict(holder.key_states))[key] = KeyState.REPLACED
+            elif self.with_key(key, KeyState.PROVED):
+                del changed[member][key]
+            else:
+                changed[member][key] = KeyState.REPLACED
+        changed[member][new] = KeyState.PROVED
+        self._commit(*(replace(each, key_states=states) for each, states in changed.items()))
+        return [each for each in changed if each is not member]

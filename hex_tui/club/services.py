@@ -1,10 +1,11 @@
-"""What the tables and the tournaments of a running club share."""
+"""What the tables, the tournaments and the organisers of a club share."""
 
 from pathlib import Path
 
 from hex_tui.club.analysis import SharedPool
-from hex_tui.club.chat import Room
+from hex_tui.club.chat import ChatRules, Room
 from hex_tui.club.clock import ClubClock
+from hex_tui.club.leaderboard import Leaderboard
 from hex_tui.club.limits import Limits, Rations
 from hex_tui.club.members import Roster
 from hex_tui.club.online import Online
@@ -14,13 +15,20 @@ from hex_tui.club.store.store import Store
 
 
 class Services:
-    def __init__(self, folder: Path, limits: Limits) -> None:
-        self.store, self.limits = Store(folder), limits
-        import_json_tables(self.store, folder / "tables")
-        self.clock = ClubClock(self.store.uptime())
-        self.members = Roster(self.store.members.load(), self.store.members.save)
+    """With `read_only`, it can be opened beside a running server, for reports."""
+
+    def __init__(self, folder: Path, limits: Limits, read_only: bool = False) -> None:
+        self.store, self.limits = Store(folder, read_only), limits
+        if not read_only:
+            import_json_tables(self.store, folder / "tables")
         self.results = self.store.games
-        self.rations = Rations(limits, self.clock.now)
+        # Read first, so that a member who joins meanwhile is on the roster if they are in here.
+        forms = self.results.forms()
+        self.members = Roster(self.store.members.load(), self.store.members.save)
+        self.leaderboard = Leaderboard(self.members, forms)
+        self.clock = ClubClock(self.store.uptime())
+        self.rations = Rations(limits)
+        self.chat_rules = ChatRules(self.members, limits, self.rations)
         self.pool = SharedPool(limits, self.rations, folder)
         self.online = Online()
         # Sent when what the lobby lists has changed, which a move in a game does not do.
@@ -29,5 +37,9 @@ class Services:
 
     def room(self, name: str) -> Room:
         if name not in self.rooms:
-            self.rooms[name] = Room(name, self.store.chat, self.limits, self.rations)
+            self.rooms[name] = Room(name, self.store.chat, self.chat_rules)
         return self.rooms[name]
+
+    def close(self) -> None:
+        self.pool.close()
+        self.store.close()

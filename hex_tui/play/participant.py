@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from hex_tui.engine import GameOver, Seat
+from hex_tui.engine import Cell, GameOver, Seat
 from hex_tui.play.handle import SeatHandle
 from hex_tui.play.match import Refused
 from hex_tui.play.options import human_seats
@@ -43,6 +43,11 @@ class Participant(SeatHandle):
     def tag_of(self, seat: Seat) -> str:
         """A word to go beside a player's name."""
         return ""
+
+    @property
+    def premove(self) -> Cell | None:
+        """Where they will play as soon as it is their turn."""
+        return None
 
     @property
     def stakes(self) -> str:

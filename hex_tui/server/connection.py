@@ -4,17 +4,20 @@ import asyncio
 import hmac
 import logging
 import time
-from functools import partial
 from typing import Any
 
 import asyncssh
 
 from hex_tui.club.club import Club
 from hex_tui.club.errors import GuestRefused
+from hex_tui.club.invitations import split_invitation
 from hex_tui.club.limits import network_of
+from hex_tui.engine import HexError
 from hex_tui.server.admission import Admission
 from hex_tui.server.channel import Channel
+from hex_tui.server.commands import Client
 from hex_tui.server.garbage import Collector
+from hex_tui.server.syncing import Syncer
 from hex_tui.text import printable
 
 # Connections over a limit are held just long enough to be told so, but only this many.
@@ -32,6 +35,7 @@ class Shared:
         self.connections: set[Connection] = set()
         self.refused: set[Connection] = set()
         self.listing_turn = asyncio.Lock()
+        self.syncer = Syncer(club.store.database)
         self.collector = Collector()
 
 
@@ -44,8 +48,11 @@ class Connection(asyncssh.SSHServer):
         self._key: str | None = None
         self._first_factor: str | None = None
         self._needs_password = self._was_warned = False
-        self._proved: tuple[str, str | None] | None = None
-        self._name, self._refusal, self._tries = "", "", 0
+        self._client: Client | None = None
+        self._name = self._invitation = self._refusal = ""
+        self._tries = 0
+        # Why each attempt failed. A client may try several keys before the right one.
+        self._failures: dict[str, None] = {}
         self.channel: Channel | None = None
         self.waiting_since = time.monotonic()
 
@@ -89,15 +96,18 @@ class Connection(asyncssh.SSHServer):
         self._shared.connections.discard(self)
         self._shared.refused.discard(self)
         self._shared.collector.visits += 1
-        if self._proved:
+        if self._client:
             log.info("%s: left", self.label)
+        elif self._name and not self._refusal:
+            why = "; ".join(list(self._failures)[:6]) or "it offered no key or password"
+            log.info("%s: login refused: %s", self.label, why)
 
     def dismiss(self, why: str, code: int = asyncssh.DISC_BY_APPLICATION) -> None:
         log.info("%s: %s", self.label, why)
         self.ssh.disconnect(code, f"hex-tui: {why}")
 
     def begin_auth(self, username: str) -> bool:
-        self._name = username
+        self._name, self._invitation = split_invitation(username)
         if self._refusal:
             self.dismiss(self._refusal, asyncssh.DISC_TOO_MANY_CONNECTIONS)
         # Even an open server asks, because that is how it learns a client's key.
@@ -109,21 +119,40 @@ class Connection(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         # A key is offered before it is proved, so the other ways in must forget it.
-        self._key, admission = key.get_fingerprint(), self._admission
-        is_listed = (
-            admission.keys and admission.keys.validate(key, self.address, self.address) is not None
-        )
-        self._needs_password = not (is_listed or admission.is_open)
-        if self._needs_password and (admission.password is None or self._first_factor):
-            return False
+        self._key, password = key.get_fingerprint(), self._admission.password
+        self._needs_password = not self._admits(key)
         # Turned down here, so that a client with several keys goes on to the right one.
-        if self._club.logins.is_foreign_key(username, self._key):
-            if not (self._was_warned or self._needs_password):
+        if why := self._why_not(self._key):
+            if not self._was_warned and (self._invitation or not self._needs_password):
                 self._was_warned = True
-                text = "hex-tui: that name belongs to a member, and the key offered is not theirs"
-                self.ssh.send_auth_banner(f"{text}\r\n")
-            return False
-        return True
+                self.ssh.send_auth_banner(f"hex-tui: {why}\r\n")
+        elif self._needs_password and (password is None or self._first_factor):
+            why = "that key is not admitted"
+        if why:
+            self._failures[f"{why} ({self._key})"] = None
+        return not why
+
+    def _is_joining_by_invitation(self, key: str) -> bool:
+        member = self._club.members.find(self._name)
+        return bool(self._invitation) and not (member and key in member.keys)
+
+    def _admits(self, key: asyncssh.SSHKey) -> bool:
+        """Whether this key is enough, with no password."""
+        keys, club, fingerprint = self._admission.keys, self._club, key.get_fingerprint()
+        if self._admission.is_open or self._is_joining_by_invitation(fingerprint):
+            return True
+        if keys and (verdict := keys.verdict(key, self.address)) is not None:
+            return verdict
+        member = club.members.find(self._name)
+        may_skip_password = keys is not None or bool(member and member.is_invited)
+        return may_skip_password and club.logins.is_members_key(self._name, fingerprint)
+
+    def _why_not(self, key: str) -> str:
+        is_invited = self._is_joining_by_invitation(key)
+        if is_invited and not self._club.invitations.is_valid(self._invitation):
+            return "that invitation has been used, has expired or is mistyped"
+        is_private = self._admission.keys is not None and not is_invited
+        return self._club.logins.why_not_key(self._name, key, is_private)
 
     def kbdint_auth_supported(self) -> bool:
         return self._admission.is_open
@@ -156,6 +185,7 @@ class Connection(asyncssh.SSHServer):
         if hmac.compare_digest(password.encode(), wanted.encode()):
             return True
         log.info("%s: wrong password", self.label)
+        self._failures["wrong password"] = None
         self._club.rations.charge(*ration)
         return False
 
@@ -163,19 +193,27 @@ class Connection(asyncssh.SSHServer):
         if self._needs_password and not self._admission.is_open:
             self.dismiss("this server needs a password")
             return
+        if self._key and self._is_joining_by_invitation(self._key):
+            try:
+                self._club.logins.check_not_banned(self._key)
+                self._club.invitations.redeem(self._invitation, self._name, self._key)
+            except HexError as refusal:
+                self.dismiss(str(refusal))
+                return
         # Requests that a client had queued behind the successful one must not change who it is.
-        self._proved = (self._name, self._key)
+        self._client = Client(self._name, self._key, self.network)
         log.info("%s: connected, %s", self.label, f"key {self._key}" if self._key else "no key")
 
     def session_requested(self) -> Channel:
-        if self.channel or not self._proved:
+        if self.channel or not self._client:
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_RESOURCE_SHORTAGE, "one game a connection"
             )
-        log_in = partial(self._club.logins.log_in, *self._proved, self.network)
+        shared = self._shared
         self.channel = Channel(
-            self._club, self.label, log_in, self._shared.listing_turn, self._channel_ended
-        )
+            self._club, self._client, self.label, shared.syncer, shared.listing_turn,
+            self._channel_ended,
+        )  # fmt: skip
         return self.channel
 
     def _channel_ended(self, channel: Channel) -> None:

@@ -9,16 +9,16 @@ import asyncssh
 
 from hex_tui.club.club import Club
 from hex_tui.club.limits import Limits
+from hex_tui.club.organising import commands
+from hex_tui.club.organising.inbox import Inbox
 from hex_tui.engine import HexError
 from hex_tui.play.options import GameOptions
 from hex_tui.server.admission import Admission, host_key
 from hex_tui.server.connection import Connection, Shared
-from hex_tui.storage import locks
 from hex_tui.storage.files import reason
 
 TICK_SECONDS = 0.5
-# A power cut, unlike a kill, can lose what was written since the last checkpoint.
-CHECKPOINT_SECONDS = 2
+INBOX_SECONDS = 0.2
 
 # Clients prefer ChaCha20, which takes asyncssh five times as long for a small packet.
 _CIPHERS = ("aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr")
@@ -32,15 +32,16 @@ class Host:
     def __init__(
         self, folder: Path, default_options: GameOptions, limits: Limits, admission: Admission
     ) -> None:
-        self.key = host_key(folder)
-        self._claim = folder / "tables"
-        if not locks.acquire(self._claim):
-            raise HexError(f"another server is using {folder}; give this one its own HEX_TUI_HOME")
+        self.club = Club(folder, default_options, limits)
         try:
-            self.club = Club(folder, default_options, limits)
+            self.key = host_key(folder)
         except HexError:
-            locks.release(self._claim)
+            self.club.close()
             raise
+        self._inbox = Inbox(folder)
+        # Made now, so that it is the server's even if root sends the first command.
+        with contextlib.suppress(OSError):
+            self._inbox.folder.mkdir(exist_ok=True)
         self._shared = Shared(self.club, admission)
         self.connections = self._shared.connections
         self._listener: asyncssh.SSHAcceptor | None = None
@@ -67,7 +68,9 @@ class Host:
             )
         except OSError as error:
             raise HexError(f"cannot listen on {address} port {port}: {reason(error)}") from None
-        self._tasks = [asyncio.create_task(job) for job in (self._keep_time(), self._checkpoint())]
+        syncing = self._shared.syncer.run(lambda: self.club.clock.is_stopped)
+        jobs = (self._keep_time(), self._serve_inbox(), syncing)
+        self._tasks = [asyncio.create_task(job) for job in jobs]
         return self._listener.get_port()
 
     async def _keep_time(self) -> None:
@@ -82,10 +85,19 @@ class Host:
                 # Logged and not fatal: every clock and tournament depends on this loop.
                 log.exception("the club could not keep time")
 
-    async def _checkpoint(self) -> None:
+    async def _serve_inbox(self) -> None:
         while True:
-            await asyncio.sleep(CHECKPOINT_SECONDS)
-            await asyncio.to_thread(self.club.store.database.checkpoint)
+            await asyncio.sleep(INBOX_SECONDS)
+            for request, words in self._inbox.take():
+                try:
+                    reply = commands.change(self.club, words), False
+                except HexError as refusal:
+                    reply = str(refusal), True
+                except Exception:
+                    log.exception("the command %r failed", words)
+                    reply = "the command failed; the server's log says why", True
+                await self._shared.syncer.sync()
+                await asyncio.to_thread(request.answer, *reply)
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -100,8 +112,8 @@ class Host:
                 channel.running.cancel()
         if running := [channel.running for channel in channels if channel.running]:
             await asyncio.wait(running, timeout=5)
+        await self._shared.syncer.sync()
         for connection in [*self.connections, *self._shared.refused]:
             with contextlib.suppress(OSError):
                 connection.ssh.close()
         self.club.close()
-        locks.release(self._claim)

@@ -16,7 +16,9 @@ from hex_tui.terminal.drivers import remote_driver
 from hex_tui.ui.guest_app import GuestApp
 
 RESIZE_SECONDS = 0.1
-BURST_SECONDS, DRAWING_BURST_SECONDS = 8, 30
+BURST_SECONDS = 8
+# What a key costs the server, in characters, even if it draws nothing.
+KEY_COST = 200
 LONGEST_PASTE = 1 << 16
 # Time for an app's last callbacks.
 DISMANTLE_SECONDS = 2
@@ -34,7 +36,10 @@ class RemoteScreen:
         size: tuple[int, int],
         write: Callable[[str], None],
         limits: Limits,
+        charge: Callable[[float], float],
     ) -> None:
+        """`charge` counts characters against the guest's ration, and returns their wait."""
+        self._charge = charge
         self.parting_words = self.farewell = ""
         self.last_input = time.monotonic()
         self._label, self._limits, self._write = label, limits, write
@@ -42,9 +47,6 @@ class RemoteScreen:
         self._decoder = InputDecoder()
         rates = (limits.keys_a_second, limits.bytes_a_second, limits.keys_a_second / 2)
         self._keys, self._bytes, self._hovers = (Allowance(r, r * BURST_SECONDS) for r in rates)
-        self._drawn = Allowance(
-            limits.drawn_a_second, limits.drawn_a_second * DRAWING_BURST_SECONDS
-        )
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._early_input: list[Message] | None = []
         self._stopping = False
@@ -83,10 +85,12 @@ class RemoteScreen:
     def _send(self, text: str) -> None:
         if self._stalled_since is None:
             self._write(text)
-        # All guests draw on one core, so whoever has had more than a share waits for the next key.
-        self._drawn.charge(len(text))
-        if self._drawn.left < 0:
-            self.app.input_queue.delay(-self._drawn.left / self._drawn.rate)
+        self._spend(len(text))
+
+    def _spend(self, characters: int) -> None:
+        """All guests draw on one core, so whoever has had more than a share waits."""
+        if (wait := self._charge(characters)) > 0:
+            self.app.input_queue.delay(wait)
 
     def stall(self) -> None:
         """The client has stopped reading. Frames are dropped rather than queued without bound."""
@@ -142,6 +146,7 @@ class RemoteScreen:
         if self._early_input is not None:
             self._early_input.append(message)
         elif not self._stopping:
+            self._spend(KEY_COST)
             self.app.post_message(message)
 
     def _after(self, name: str, seconds: float, action: Callable[[], None]) -> None:

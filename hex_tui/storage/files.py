@@ -49,7 +49,7 @@ def write_file(path: Path, data: bytes, over: bytes | None = None, mode: int = 0
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
-            _sync(file.fileno())
+            sync(file.fileno())
         with _changing(path.parent):
             if status := _check_unchanged(path, over):
                 _copy_access(status, draft)
@@ -76,7 +76,7 @@ def append_file(path: Path, data: bytes) -> None:
             while data:
                 data = data[file.write(data) :]
             if stat.S_ISREG(status.st_mode):
-                _sync(file.fileno())
+                sync(file.fileno())
         except OSError:
             with contextlib.suppress(OSError):
                 file.truncate(status.st_size)
@@ -111,7 +111,7 @@ def _copy_access(status: os.stat_result, draft: Path) -> None:
         draft.chmod(stat.S_IMODE(status.st_mode))
 
 
-def _sync(handle: int) -> None:
+def sync(handle: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
@@ -142,7 +142,7 @@ def _changing(folder: Path) -> Iterator[None]:
 
 def _sync_and_close(folder: int) -> None:
     with contextlib.suppress(OSError):
-        _sync(folder)
+        sync(folder)
     os.close(folder)
 
 

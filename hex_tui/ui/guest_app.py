@@ -12,17 +12,19 @@ from textual.screen import Screen
 from hex_tui.club.club import Club
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, News
+from hex_tui.club.private_boards import PrivateBoard
 from hex_tui.club.tables.table import Table
 from hex_tui.club.tables.visit import Visit
 from hex_tui.records.tree import Record
 from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.ui.app import HexApp, styles_of
-from hex_tui.ui.club import actions, at_table, navigation, news
+from hex_tui.ui.club import actions, at_table, correspondence, navigation, news
 from hex_tui.ui.club.crosstable import CrosstableScreen
 from hex_tui.ui.club.following import Following
 from hex_tui.ui.club.lobby import LobbyScreen
 from hex_tui.ui.club.menus import attempt
 from hex_tui.ui.club.offers import offer_game
+from hex_tui.ui.club.organiser import OrganiserScreen
 from hex_tui.ui.club.page import ClubScreen
 from hex_tui.ui.club.people import person_menu
 from hex_tui.ui.club.profile import ProfileScreen
@@ -69,6 +71,7 @@ class GuestApp(HexApp):
         self._has_lobby, self._notice = has_lobby, notice
         self._pool = club.pool_for(guest)
         self._following: Following | None = None
+        self._private: PrivateBoard | None = None
 
     def on_mount(self) -> None:
         self._guest.news.connect(self._hear)
@@ -98,7 +101,7 @@ class GuestApp(HexApp):
     # What applies where
 
     @property
-    def _visit(self) -> Visit | None:
+    def visit(self) -> Visit | None:
         """The table that they are at, perhaps beneath a study of its game."""
         is_at_table = any(isinstance(screen, GameScreen) for screen in self.screens)
         return self._last_visit if is_at_table else None
@@ -106,10 +109,12 @@ class GuestApp(HexApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "follow":
             return bool(self._following and self._following.is_on(self.screens[-1]))
-        return actions.applies(action, self._guest, self._visit)
+        if action == "private_board" and self.screens and isinstance(self.screens[-1], StudyScreen):
+            return False
+        return actions.applies(action, self._guest, self.visit)
 
     def places(self) -> list[MenuEntry | None]:
-        entries = actions.menu_entries(self._visit is not None)
+        entries = actions.menu_entries(self.visit is not None)
         return [each for each in entries if self.check_action(each.action.partition("(")[0], ())]
 
     # The club's pages
@@ -134,7 +139,7 @@ class GuestApp(HexApp):
 
     async def action_back(self) -> None:
         """The lobby is made only when it is first needed."""
-        if self._following and self._following.is_on(self.screens[-1]):
+        if isinstance(self.screens[-1], StudyScreen):
             self._stop_studying()
         is_last = len(self.screens) == 1 and not isinstance(self.screens[0], LobbyScreen)
         if is_last and (self._has_lobby or isinstance(self.screens[0], ClubScreen)):
@@ -155,6 +160,9 @@ class GuestApp(HexApp):
         member = self._guest.as_member("have a profile")
         self._open(ProfileScreen(self._club, self._guest, member.id))
 
+    def action_organise(self) -> None:
+        self._open(OrganiserScreen(self._club, self._guest))
+
     def on_open_profile(self, event: navigation.OpenProfile) -> None:
         self._open(ProfileScreen(self._club, self._guest, event.member), over_pages=True)
 
@@ -162,7 +170,7 @@ class GuestApp(HexApp):
         self._open(CrosstableScreen(self._club, self._guest, event.id), over_pages=True)
 
     def on_open_person(self, event: navigation.OpenPerson) -> None:
-        person_menu(self, self._club, self._guest, event, self._visit is not None)
+        person_menu(self, self._club, self._guest, event, self.visit is not None)
 
     # Tables
 
@@ -186,26 +194,26 @@ class GuestApp(HexApp):
         offer_game(self, self._club, self._guest, against_computer)
 
     def action_next_game(self) -> None:
-        here = self._visit.table if self._visit else None
+        here = self.visit.table if self.visit else None
         table = self._club.tables.next_game(self._guest, here)
         if table is None:
             raise GuestRefused(f"no {'other ' if here else ''}game is waiting for you")
         self._go_to(table)
 
     async def action_talk(self, in_full: bool = False) -> None:
-        if visit := self._visit:
+        if visit := self.visit:
             await at_table.talk(self, self._club, visit, in_full)
 
     def action_abandon(self) -> None:
-        if visit := self._visit:
+        if visit := self.visit:
             visit.abandon()
 
     def action_claim(self) -> None:
-        if visit := self._visit:
+        if visit := self.visit:
             visit.claim()
 
     def action_rejoin(self) -> None:
-        if visit := self._visit:
+        if visit := self.visit:
             at_table.rejoin(self, self._club, visit)
 
     # News
@@ -216,12 +224,12 @@ class GuestApp(HexApp):
     def on_guest_app_heard(self, event: Heard) -> None:
         if self.screens:
             is_busy = self.screen.is_modal or isinstance(self.screen, StudyScreen) or self.is_typing
-            news.deliver(self, self._club, self._guest, event.news, self._visit, is_busy)
+            news.deliver(self, self._club, self._guest, event.news, self.visit, is_busy)
 
     # Study
 
     def on_study_game(self, event: StudyGame) -> None:
-        if visit := self._visit:
+        if visit := self.visit:
             self._study(event.record, visit.table.game, event.analyse)
 
     def on_open_result(self, event: navigation.OpenResult) -> None:
@@ -229,12 +237,25 @@ class GuestApp(HexApp):
 
     def _study(self, record: Record, game: int | None, analyse: bool = False) -> None:
         self._stop_studying()
-        screen = StudyScreen(Study(record, Analyst(self._pool)), analyse)
+        pool = self._club.pool_for(self._guest, finished=record)
+        screen = StudyScreen(Study(record, Analyst(pool)), analyse)
         self.push_screen(screen)
         if game is not None:
             self._following = Following(self._club.study_room, game, self._guest, screen, self)
 
+    def action_private_board(self) -> None:
+        if visit := self.visit:
+            board = self._private = visit.private_board()
+            study = Study(board.record, Analyst(self._pool), save_privately=board.save)
+            self.push_screen(StudyScreen(study))
+            self.say(correspondence.PRIVATE_BOARD_WORDS)
+
+    def action_conditional_moves(self) -> None:
+        if (visit := self.visit) and not self.screen.is_modal:
+            correspondence.conditional_moves(self, visit, self._private)
+
     def _stop_studying(self) -> None:
+        self._private = None
         if self._following:
             self._following.close()
             self._following = None

@@ -21,7 +21,7 @@ from statistics import median, quantiles
 import asyncssh
 import psutil
 
-from hex_tui.club.store.database import Database
+from hex_tui.club.store.store import Store
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from tests.server.harness import connect, new_key, start_server
@@ -38,26 +38,27 @@ def fill_database(folder, chance):
         while not record.current.state.outcome:
             record.append(chance.choice(record.current.state.legal_moves()))
         games.append((int(record.current.state.winner), write_sgf(record)))
-    with closing(Database(folder)) as database:
+    with closing(Store(folder)) as store:
+        database = store.database
         with database.transaction():
             for id in range(1, MEMBERS + 1):
                 database.write(
-                    "INSERT INTO members VALUES (?, ?, ?, 0, ?, 90, 40, 0, 0, '{}')",
-                    id, f"m{id}", f"m{id}", chance.gauss(1500, 200),
+                    "INSERT INTO members (id, name, folded, joined) VALUES (?, ?, ?, 0)",
+                    id, f"m{id}", f"m{id}",
                 )  # fmt: skip
-                database.write("INSERT INTO keys VALUES (?, ?, 1)", f"SHA256:{id}", id)
+                database.write("INSERT INTO keys VALUES (?, ?, 'proved')", f"SHA256:{id}", id)
             for id in range(1, GAMES + 1):
                 winner, sgf = chance.choice(games)
                 database.write(
-                    "INSERT INTO games VALUES (?, 0, 1, ?, 'connected', '11×11', ?)",
-                    id,
-                    winner,
-                    sgf,
-                )
+                    """INSERT INTO games (id, ended, rated, winner, reason, rules, sgf)
+                       VALUES (?, ?, 1, ?, 'connected', '11×11', ?)""",
+                    id, 600 * id, winner, sgf,
+                )  # fmt: skip
                 for colour, member in enumerate(chance.sample(range(1, MEMBERS + 1), 2)):
                     database.write(
-                        "INSERT INTO players VALUES (?, ?, ?, '', 0, 1500, 0)", id, colour, member
-                    )
+                        "INSERT INTO players VALUES (?, ?, ?, '', 0, ?, 0, ?, 90)",
+                        id, colour, member, chance.gauss(1500, 200), 1 + (colour != winner),
+                    )  # fmt: skip
         database.checkpoint()
 
 

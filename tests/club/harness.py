@@ -1,11 +1,13 @@
 """A club with no server, whose clock a test can move."""
 
+import shlex
 from contextlib import closing
 
 import pytest
 
 from hex_tui.club.club import Club
 from hex_tui.club.limits import Limits
+from hex_tui.club.organising import commands
 from hex_tui.club.tables.terms import Terms
 from hex_tui.engine import parse_move
 from hex_tui.play.options import GameOptions
@@ -16,7 +18,7 @@ RED_WINS = "b1 a1 b2 a2 b3"
 
 
 def open_club(home, **limits):
-    return closing(Club(home, GameOptions(size=3), Limits(**limits)))
+    return closing(Club(home, GameOptions(size=3), Limits(**{"rated_cells": 0} | limits)))
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ async def club(home):
 
 
 def member(club, name, network="127.0.0.1", key=None):
-    guest = club.logins.log_in(name, key or f"SHA256:{name}", network)
+    guest = club.logins.log_in(name, key or f"SHA256:{name}", network, is_meant=True)
     club.enter(guest)
     return guest
 
@@ -62,9 +64,41 @@ def finish(club, winner, loser, name="t", rated=True):
 
 async def wait(club, seconds):
     """Let so much of the club's time pass at once."""
-    club.clock.elapsed += seconds
+    if not club.clock.is_stopped:
+        club.clock.elapsed += seconds
     club.keep_time()
     club.keep_time()
+
+
+def leaders(club, variant="standard"):
+    return club.leaderboard.entries(variant)
+
+
+def cup(club, system, clock, names="abc", rounds=0, starts=True):
+    """A tournament called Cup, and its entrants."""
+    guests = [member(club, name) for name in names]
+    id = club.director.create("Cup", system, options(clock), True, rounds).id
+    for guest in guests:
+        club.director.enter(guest, id)
+    if starts:
+        club.director.start(id)
+    return guests
+
+
+def play_all(club, guests):
+    """Every game that both its players come to. Whoever opens wins."""
+    for table in club.tables:
+        seated = [guest for guest in guests if table.seating.seats_of(guest)]
+        if len(seated) == 2 and not table.match.view.is_over:
+            play([club.tables.visit(table, guest) for guest in seated], RED_WINS)
+
+
+def organise(club, command, guest=None):
+    return commands.change(club, shlex.split(command), guest)
+
+
+def report(club, command):
+    return "".join(commands.report(club, shlex.split(command)))
 
 
 def fill_disk(club, is_full=True):

@@ -17,6 +17,7 @@ from tests.club.harness import (
     fill_disk,
     finish,
     game,
+    leaders,
     member,
     open_club,
     options,
@@ -40,11 +41,12 @@ async def test_a_rated_game_moves_both_ratings_and_a_swap_does_not_confuse_them(
     play(game(club, ann, bob, rated=True, swap=True), "b1 swap a1 b2 a2 b3")
     (result,) = club.results.newest(9)
     assert [player.name for player in result.players] == ["bob", "ann"] and result.rated
-    assert bob.member.rating.value - 1500 == pytest.approx(1500 - ann.member.rating.value)
-    assert bob.member.rating.value > 1600 and bob.member.rating.deviation < Rating().deviation
-    assert club.results.ratings_of(bob.member) == [bob.member.rating.value]
+    won, lost = club.rating_of(bob.member), club.rating_of(ann.member)
+    assert won.value - 1500 == pytest.approx(1500 - lost.value)
+    assert won.value > 1600 and won.deviation < Rating().deviation
+    assert club.results.ratings_of(bob.member, "standard") == [won.value]
     finish(club, ann, bob, "friendly", rated=False)
-    assert [each.games for each in club.members.leaders()] == [1, 1]
+    assert [each.form.games for each in leaders(club)] == [1, 1]
 
 
 async def test_three_players_are_rated_in_the_order_that_they_went_out(club):
@@ -54,7 +56,7 @@ async def test_three_players_are_rated_in_the_order_that_they_went_out(club):
         play(visits, str(visits[0].view.state.legal_moves()[0]))
     visits[0].resign()
     visits[2].resign()
-    assert [each.name for each in club.members.leaders()] == ["bob", "cy", "ann"]
+    assert [each.member.name for each in leaders(club, "three")] == ["bob", "cy", "ann"]
 
 
 async def test_who_and_what_can_be_rated(club):
@@ -112,7 +114,7 @@ async def test_a_game_in_which_someone_never_moves_is_called_off(club, clock, mo
     assert not visits[0].view.is_over
     await wait(club, 10)
     assert visits[0].view.called_off == f"{'bob' if moves else 'ann'} never moved"
-    assert not club.results.newest(1) and not club.members.leaders()
+    assert not club.results.newest(1) and not leaders(club)
     with pytest.raises(GameOver):
         visits[bool(moves)].play(Cell(2, 2))
 
@@ -215,13 +217,13 @@ async def test_a_full_disk_refuses_the_move_and_loses_nothing(home):
                 act()
         await wait(club, 600)
         assert set(shown) == {4} and not ann.view.node.children and "cannot save" in bob.notice
-        assert not club.results.newest(1) and not club.members.leaders()
+        assert not club.results.newest(1) and not leaders(club)
         fill_disk(club, False)
         await wait(club, 6)
         assert ann.view.clocks.running is not None and left(ann)[0] > 50
         play(visits, "b3")
     with open_club(home) as club:
-        assert [each.games for each in club.members.leaders()] == [1, 1]
+        assert [each.form.games for each in leaders(club)] == [1, 1]
 
 
 async def test_a_result_that_does_not_fit_leaves_no_half_of_itself(club):
@@ -232,7 +234,7 @@ async def test_a_result_that_does_not_fit_leaves_no_half_of_itself(club):
     club.store.database.rows("PRAGMA max_page_count = 1")
     with pytest.raises(NotSaved, match="disk is full"):
         play(visits, "b3")
-    assert not club.results.newest(1) and not club.members.leaders()
+    assert not club.results.newest(1) and not leaders(club)
 
 
 async def test_offers_and_games_are_limited_by_member_and_by_address(club):

@@ -6,8 +6,9 @@ import pytest
 from hex_tui.cli import main
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.keys import fingerprint_of
+from hex_tui.club.logins import KnownKey
 from hex_tui.club.names import checked_player_name
-from tests.club.harness import finish, game, member, open_club, play, wait
+from tests.club.harness import member, open_club, organise
 
 
 @pytest.mark.parametrize("name", ["अनिल", "สมศักดิ์", "李明", "محمد", "Zoë O'Neil-Díaz", "_x", "Иван"])
@@ -43,7 +44,7 @@ async def test_a_further_key_works_and_listing_anothers_key_does_them_no_harm(cl
         club.members.add_key(ann.member, key)
     assert club.logins.log_in("ann", "SHA256:laptop", "::1").member.id == ann.member.id
     club.members.change(ann.member, is_banned=True)
-    assert club.logins.log_in("bob", bob.key, "::1").aliases == (bob.member.id,)
+    assert club.logins.log_in("bob", bob.key, "::1").aliases == {bob.member.id}
     with pytest.raises(GuestRefused, match="banned"):
         club.logins.log_in("fresh", "SHA256:laptop", "::1")
 
@@ -70,44 +71,41 @@ async def test_new_members_are_limited_by_address_and_by_key(club):
         member(club, "k5", key="SHA256:one")
 
 
-async def test_the_organisers_commands_reach_a_running_club(home, tmp_path, capsys):
-    assert main(["club", "list"]) == 1 and "no club" in capsys.readouterr().err
-    with open_club(home / "server") as club:
-        ann, bob = member(club, "ann"), member(club, "bob")
-        finish(club, ann, bob, "old")
-        visits, dismissals = game(club, ann, bob), []
-        for guest in (ann, bob):
-            guest.dismissed.connect(dismissals.append)
-        key = asyncssh.generate_private_key("ssh-ed25519")
-        key.write_public_key(tmp_path / "new.pub")
-        for command in ("rename ann Anna", "organiser anna", "key ANNA new.pub", "ban bob", "list"):
-            assert main(["club", *command.split()]) == 0
-        listing = capsys.readouterr().out.splitlines()
-        assert listing[-2].startswith("Anna") and listing[-2].endswith("organiser")
-        await wait(club, 0)
-        assert dismissals == ["your key has been removed", "you are banned from this club"]
-        assert visits[0].view.names == ("Anna", "bob")
-        assert str(club.results.newest(1)[0]) == "Anna beat bob"
-        assert [each.name for each in club.members.leaders()] == ["Anna"]
-        assert club.logins.log_in("anna", key.get_fingerprint(), "::1").member.is_organiser
-        assert main(["club", "unban", "bob"]) == 0
-        await wait(club, 0)
-        assert club.logins.log_in("bob", bob.key, "::1")
-        for command in ("rename bob ANNA", "ban nobody", "key bob missing.pub", "backup no/where"):
-            assert main(["club", *command.split()]) == 1
-        assert main(["club"]) == 2
+async def test_reading_makes_no_member_and_a_known_key_is_asked_about_a_new_name(club):
+    ann = member(club, "ann")
+    assert club.logins.identify("bob", "SHA256:bob", "::1").member is None
+    organise(club, "rename ann anna")
+    for name in ("ann", "anan"):
+        with pytest.raises(KnownKey, match="belongs to anna"):
+            club.logins.log_in(name, ann.key, "::1")
+    assert [each.name for each in club.members.everyone()] == ["anna"]
+    assert club.logins.log_in("ann", ann.key, "::1", is_meant=True).aliases == {1, 2}
 
 
-async def test_a_backup_of_a_running_club_is_a_whole_club(home, tmp_path):
-    with open_club(home / "server") as club:
-        play(game(club, member(club, "ann"), member(club, "bob")), "b1 a1")
-        (tmp_path / "copy").mkdir()
-        assert main(["club", "backup", "copy/club.sqlite3"]) == 0
-        assert main(["club", "backup", str(club.store.database.path)]) == 1
-        assert club.store.database.value("PRAGMA journal_mode") == "wal"
-    assert [path.name for path in (tmp_path / "copy").iterdir()] == ["club.sqlite3"]
-    with open_club(tmp_path / "copy") as club:
-        assert club.tables.find("t").match.view.state.moves_played == 2
+async def test_a_person_is_all_the_names_that_keys_join_even_after_a_key_is_removed(home):
+    with open_club(home) as club:
+        ann = member(club, "ann")
+        twin = member(club, "twin", key=ann.key)
+        club.members.add_key(twin.member, "SHA256:clean")
+        club.remove_key(member(club, "twin", key="SHA256:clean"), ann.key)
+        organise(club, "silence ann 1h")
+    with open_club(home) as club:
+        twin = member(club, "twin", key="SHA256:clean")
+        with pytest.raises(GuestRefused, match="silenced"):
+            club.lobby_chat.say(twin, "hello")
+        organise(club, "ban ann")
+        with pytest.raises(GuestRefused, match="banned"):
+            member(club, "twin", key="SHA256:clean")
+
+
+async def test_whoever_found_a_lost_key_is_not_the_member_once_it_is_replaced(club):
+    ann = member(club, "ann")
+    thief = member(club, "thief", key=ann.key)
+    assert "thief shared the old key" in organise(club, "key ann SHA256:new")
+    organise(club, "ban thief")
+    assert member(club, "ann", key="SHA256:new").aliases == {ann.member.id}
+    for name in ("ann", "thief", "other"):
+        assert "replaced" in club.logins.why_not_key(name, thief.key, is_private=False)
 
 
 async def test_a_newer_or_damaged_database_is_left_alone(home, capsys):

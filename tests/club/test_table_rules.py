@@ -27,7 +27,7 @@ class Scene:
         self.join("ann")
 
     def guest(self, name, key=None):
-        return self.logins.log_in(name, key or f"SHA256:{name}", "127.0.0.1")
+        return self.logins.log_in(name, key or f"SHA256:{name}", "127.0.0.1", is_meant=True)
 
     def join(self, name):
         guest = self.guest(name)
@@ -96,3 +96,40 @@ def test_a_move_that_cannot_be_saved_is_never_shown():
     with pytest.raises(NotSaved):
         scene.play("a1")
     assert set(shown) <= {1} and not scene.match.view.node.children
+
+
+def test_the_wait_for_a_claim_does_not_begin_again_when_the_claimant_reconnects():
+    scene = Scene("10+0").join("bob").play("b1 a1")
+    scene.table.depart(BOB)
+    scene.wait(110)
+    scene.table.depart(ANN)
+    scene.table.arrive(ANN)
+    scene.wait(10)
+    assert scene.timekeeper.claimable_by(Seat.ONE)
+
+
+@pytest.mark.parametrize("then", ["", "b2"])
+def test_a_game_paused_by_agreement_cannot_be_claimed_until_it_has_gone_on(then):
+    scene = Scene("10+0").join("bob").play("b1 a1")
+    for seats in (ANN, BOB):
+        scene.match.ask(seats, Proposal.PAUSE)
+    scene.table.depart(BOB)
+    scene.match.set_paused(False)
+    scene.play(then).wait(3600)
+    assert not scene.timekeeper.claimable_by(Seat.ONE) and not scene.timekeeper.may_call_off
+    scene.wait(86_400)
+    assert scene.timekeeper.may_call_off and not scene.match.view.is_over
+    scene.table.arrive(BOB)
+    scene.match.set_paused(False)
+    scene.table.depart(BOB)
+    scene.wait(120)
+    assert scene.timekeeper.claimable_by(Seat.ONE)
+
+
+@pytest.mark.parametrize("clock", [None, "1+0"])
+def test_an_offer_whose_maker_had_left_can_be_called_off_but_not_won(clock):
+    scene = Scene(clock, rated=True).play("b1")
+    scene.table.depart(ANN)
+    scene.join("bob").play("a1").wait(3600)
+    assert not scene.timekeeper.claimable_by(Seat.TWO) and scene.timekeeper.may_call_off
+    assert not scene.match.view.is_over

@@ -1,15 +1,17 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from hex_tui.club.errors import GuestRefused
+from hex_tui.club.organising.organiser import Organiser
 from hex_tui.club.tournaments import pairing
 from hex_tui.club.tournaments.standings import crosstable, standings
 from hex_tui.club.tournaments.tournament import Pairing, Stage, System, Tournament
 from hex_tui.records.tree import DAY
-from tests.club.harness import RED_WINS, member, open_club, options, organiser, play, wait
+from tests.club.harness import cup, member, open_club, options, organiser, play, play_all, wait
 
 
 def blank(system, count):
@@ -35,7 +37,7 @@ def test_in_a_round_robin_all_meet_once_and_first_moves_are_balanced(count):
 @pytest.mark.parametrize(("count", "rounds"), [(4, 3), (5, 4), (8, 4), (13, 5), (33, 7), (64, 9)])
 @pytest.mark.parametrize("seed", range(5))
 def test_a_swiss_has_no_repeat_no_second_bye_and_balanced_first_moves(count, rounds, seed):
-    chance, tournament = random.Random(seed), blank(System.SWISS, count)
+    chance, tournament = random.Random(seed), replace(blank(System.SWISS, count), rounds=rounds)
     for _ in range(rounds):
         games = [
             game._replace(points=game.points or chance.choice([(1, 0), (0, 1)]))
@@ -72,35 +74,15 @@ def test_tie_breaks():
     assert {(each.place, each.buchholz) for each in tied} == {(1, 2)}
 
 
-def begin(club, system, clock, names="abc", rounds=0):
-    boss, guests = organiser(club), [member(club, name) for name in names]
-    id = club.director.create(boss, "Cup", system, options(clock), True, rounds).id
-    for guest in guests:
-        club.director.enter(guest, id)
-    club.director.start(boss, id)
-    return guests
-
-
-def play_all(club, guests):
-    """Every game that both its players come to. Whoever opens wins."""
-    for table in list(club.tables):
-        seated = [guest for guest in guests if table.seating.seats_of(guest)]
-        visits = [club.tables.visit(table, guest) for guest in seated]
-        if len(visits) == 2 and not table.match.view.is_over:
-            play(visits, RED_WINS)
-
-
 async def test_only_organisers_run_tournaments_and_only_members_enter(club):
-    ann, boss, director = member(club, "ann"), organiser(club), club.director
-    id = director.create(boss, "Cup", System.SWISS, options("5+0"), True).id
+    ann, boss, director = member(club, "ann"), Organiser(club, organiser(club)), club.director
+    id = boss.new_tournament("Cup", System.SWISS, options("5+0"), True).id
     director.enter(ann, id)
     for act, words in (
-        (lambda: director.create(ann, "Mine", System.SWISS, options("5+0"), True), "organiser"),
-        (lambda: director.create(boss, "CUP", System.SWISS, options("5+0"), True), "already"),
-        (lambda: director.create(boss, "Slow", System.SWISS, options(), True), "needs a clock"),
-        (lambda: director.start(ann, id), "organiser"),
-        (lambda: director.cancel(ann, id), "organiser"),
-        (lambda: director.start(boss, id), "two players"),
+        (lambda: Organiser(club, ann), "organiser"),
+        (lambda: boss.new_tournament("CUP", System.SWISS, options("5+0"), True), "already"),
+        (lambda: boss.new_tournament("Slow", System.SWISS, options(), True), "needs a clock"),
+        (lambda: director.start(id), "two players"),
         (lambda: director.enter(club.logins.log_in("eve", None, "::1"), id), "only members"),
         (lambda: director.enter(member(club, "twin", key=ann.key), id), "another name"),
     ):
@@ -111,7 +93,7 @@ async def test_only_organisers_run_tournaments_and_only_members_enter(club):
 @pytest.mark.parametrize("system", System)
 async def test_a_live_tournament_survives_a_restart_in_every_round(home, system):
     with open_club(home) as club:
-        begin(club, system, "5+0", "abcde", 3 if system is System.SWISS else 0)
+        cup(club, system, "5+0", "abcde", 3 if system is System.SWISS else 0)
     for _ in range(5):
         with open_club(home) as club:
             play_all(club, [member(club, name) for name in "abcde"])
@@ -124,7 +106,7 @@ async def test_a_live_tournament_survives_a_restart_in_every_round(home, system)
 
 
 async def test_no_shows_forfeit_unrated_and_are_out_after_two(club):
-    guests = begin(club, System.ROUND_ROBIN, "5+0", "abcd")
+    guests = cup(club, System.ROUND_ROBIN, "5+0", "abcd")
     for _ in range(3):
         play_all(club, guests[:2])
         for table in club.tables:
@@ -140,7 +122,7 @@ async def test_no_shows_forfeit_unrated_and_are_out_after_two(club):
 
 
 async def test_by_correspondence_a_round_robin_is_played_all_at_once(club):
-    guests = begin(club, System.ROUND_ROBIN, "3d")
+    guests = cup(club, System.ROUND_ROBIN, "3d")
     assert [len(club.tables.turns(guest)) for guest in guests] == [1, 1, 1]
     visit = club.tables.visit(club.tables.turns(guests[0])[0], guests[0])
     with pytest.raises(GuestRefused, match="tournament game"):
@@ -152,11 +134,54 @@ async def test_by_correspondence_a_round_robin_is_played_all_at_once(club):
 
 
 async def test_a_timed_start_and_a_cancellation(club):
-    boss, director = organiser(club), club.director
-    ids = [director.create(boss, n, System.SWISS, options("3d"), False, 0, -1).id for n in "xy"]
+    director = club.director
+    ids = [director.create(n, System.SWISS, options("3d"), False, 0, -1).id for n in "xy"]
     for name in "ab":
         director.enter(member(club, name), ids[0])
     await wait(club, 0)
     assert [director.tournaments[id].stage for id in ids] == [Stage.PLAYING, Stage.CANCELLED]
-    director.cancel(boss, ids[0])
+    director.cancel(ids[0])
     assert not club.tables.games_of(member(club, "a"))
+
+
+def every_outcome(tournament, chance=None):
+    """Each way in which a Swiss can be paired to its last round, or one at random."""
+    games = pairing.swiss(tournament)
+    if tournament.round + 1 == tournament.rounds:
+        yield (*tournament.pairings, *games)
+        return
+    outcomes = list(
+        product(*([game.points] if game.points else [(1, 0), (0, 1)] for game in games))
+    )
+    for outcome in [chance.choice(outcomes)] if chance else outcomes:
+        played = (game._replace(points=points) for game, points in zip(games, outcome))
+        pairings = (*tournament.pairings, *played)
+        yield from every_outcome(replace(tournament, pairings=pairings), chance)
+
+
+def has_repeat(pairings):
+    return len({frozenset(game[1:3]) for game in pairings}) < len(pairings)
+
+
+@pytest.mark.parametrize(
+    ("count", "rounds", "runs"),
+    [(3, 3, 4), (4, 3, 16), (5, 4, 64), (5, 5, 256), (6, 4, 512), (6, 5, 4096), (7, 4, 512)],
+)
+def test_no_outcome_of_a_small_swiss_repeats_a_pairing_or_a_bye(count, rounds, runs):
+    outcomes = list(every_outcome(replace(blank(System.SWISS, count), rounds=rounds)))
+    assert len(outcomes) == runs and not any(map(has_repeat, outcomes))
+
+
+@pytest.mark.parametrize("count", range(7, 15))
+def test_a_swiss_can_run_until_everyone_has_met(count):
+    tournament = replace(blank(System.SWISS, count), rounds=pairing.round_robin_rounds(count))
+    for seed in range(3):
+        assert not has_repeat(next(every_outcome(tournament, random.Random(seed))))
+
+
+def test_all_who_share_a_place_show_it_alike():
+    circle = tuple(Pairing(1, n, (n + 1) % 3, (1, 0), 1) for n in range(3))
+    rows = crosstable(
+        replace(blank(System.ROUND_ROBIN, 3), pairings=circle), dict(enumerate("abc"))
+    )
+    assert [(row[0], row[4]) for row in rows] == [("#", "No."), *(("1=", n) for n in "123")]

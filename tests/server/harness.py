@@ -147,7 +147,12 @@ def key_file(path):
 
 @asynccontextmanager
 async def serving(home, admission=None, rules=None, **limits):
-    host = Host(home, rules or GameOptions(size=3), Limits(**limits), admission or Admission())
+    host = Host(
+        home,
+        rules or GameOptions(size=3),
+        Limits(**{"rated_cells": 0} | limits),
+        admission or Admission(),
+    )
     try:
         host.port = await host.listen("127.0.0.1", 0)
         _hosts[host.port] = host

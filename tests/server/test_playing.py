@@ -104,13 +104,22 @@ async def test_a_seat_belongs_to_a_key_or_a_code_and_not_to_a_name(home):
         assert "belongs to a member" in await impostor.last_words()
         await (await visit(host.port, "bob", "join t")).see("watching")
         assert "no seat" in await (await visit(host.port, "bob", "join t wrong")).last_words()
-        await (await visit(host.port, "renamed", "join t", key)).see("bob is away")
+        slip = await visit(host.port, "anm", "join t", key)
+        await slip.see("Your key belongs to ann")
+        slip.type("\r")
+        await slip.see("bob is away")
+        assert [each.name for each in host.club.members.everyone()] == ["ann"]
         await (await visit(host.port, "bob", f"join t {code}")).see("You are Blue")
 
 
 async def test_two_people_who_share_a_key_get_a_seat_each(home):
     async with serving(home) as host:
-        ann, _ = await two_players(host.port, [new_key()] * 2)
+        ann = await visit(host.port, "ann", "join t", key := new_key())
+        await ann.see("Waiting for a player")
+        bob = await visit(host.port, "bob", "join t", key)
+        await bob.see("Make a new member called bob?")
+        bob.type("y\r")
+        await bob.see("You are Blue")
         await ann.see("You are Red")
 
 

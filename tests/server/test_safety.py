@@ -7,10 +7,11 @@ import pytest
 
 from hex_tui.cli import main
 from hex_tui.cli import serve as serve_command
+from hex_tui.club.limits import Ration
 from hex_tui.engine import HexError
 from hex_tui.play.handle import SeatHandle
 from hex_tui.server import remote_screen
-from hex_tui.server.admission import Admission, read_keys
+from hex_tui.server.admission import Admission, KeyFile
 from tests.server.harness import ESCAPE, connect, new_key, serving, two_players, until, visit
 
 
@@ -20,11 +21,9 @@ def test_another_address_needs_a_door_or_public(capsys, monkeypatch):
     assert "--public" in capsys.readouterr().err
 
 
-async def test_keys_and_passwords_are_checked(home):
-    key = new_key()
-    admission = Admission(
-        asyncssh.import_authorized_keys(key.export_public_key().decode()), "sesame"
-    )
+async def test_keys_and_passwords_are_checked(home, tmp_path):
+    (key := new_key()).write_public_key(tmp_path / "friends.pub")
+    admission = Admission(KeyFile(str(tmp_path / "friends.pub")), "sesame")
     async with serving(home, admission) as host:
         for options in ({"key": new_key()}, {"password": "wrong"}):
             with pytest.raises(asyncssh.PermissionDenied):
@@ -39,7 +38,7 @@ async def test_a_key_is_refused_after_its_expiry_time(home, tmp_path):
         b'expiry-time="20200101" ' + expired.export_public_key()
         + b'expiry-time="29990101" ' + valid.export_public_key()
     )  # fmt: skip
-    async with serving(home, Admission(read_keys(str(listed)))) as host:
+    async with serving(home, Admission(KeyFile(str(listed)))) as host:
         with pytest.raises(asyncssh.PermissionDenied):
             await connect(host.port, "eve", key=expired)
         await (await visit(host.port, "ann", key=valid)).see("ann 1500?")
@@ -162,7 +161,7 @@ async def test_input_rate_and_terminal_size(home):
 
 
 async def test_a_guest_who_has_drawn_too_much_waits_and_may_not_pile_up_keys(home):
-    async with serving(home, drawn_a_second=1, keys_a_second=10) as host:
+    async with serving(home, drawing=Ration("drawing", 30, 30, 30), keys_a_second=10) as host:
         guest = await visit(host.port, "ann")
         await guest.see("Lobby")
         guest.type("?" * 80)

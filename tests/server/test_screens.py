@@ -43,9 +43,9 @@ async def test_a_rated_challenge_by_mouse_alone(home):
         await ann.see("ann 1669 (+169)")
         await ann.see_and_click("Leave")
         await ann.see("ann beat bob")
-        for words in ("Ratings", "2 bob"):
+        for words in ("Ratings", "bob                   1331"):
             await ann.see_and_click(words)
-        await ann.see("Number 2 in the club")
+        await ann.see("Provisional: day 1 of 3")
         await ann.see_and_click("Lost v ann")
         await ann.see("ann wins as Red")
 
@@ -242,7 +242,7 @@ async def test_a_running_clock_writes_only_its_face(home):
 
 
 WANDERINGS = {
-    "pages": (None, "lrtplrtpnNTwxecKsjjk?F"),
+    "pages": (None, "lrtplrtpooomVvnNTwxecKsjjk?F"),
     "table": ("join live", "TTAJfxupmhjkl,.?tzyn"),
     "study": (None, "FTCIKMPXedu!#b[]<>12,.?sSgo+"),
 }
@@ -260,7 +260,7 @@ async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog)
         game(club, bob, name="offer", clock="3d")
         if command:
             game(club, ann, bob, name="live", clock="5+0")[1].say("[b]hello")
-        id = club.director.create(boss, "Cup", System.SWISS, options("3d"), True).id
+        id = club.director.create("Cup", System.SWISS, options("3d"), True).id
         for each in (ann, bob, boss):
             club.director.enter(each, id)
         guest = None

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -62,9 +63,9 @@ def test_a_round_robin_with_a_kill_in_the_second_round(home, tmp_path):
 
     server, port, _ = start_server("--break-seconds", "1")
     try:
-        ssh("ann", "turns")
+        ssh("ann", f"keys add {Path(keys['ann'] + '.pub').read_text().strip()}")
         assert run("club", "organiser", "ann")[0] == 0
-        ssh("ann", "tournament new Cup --clock 10+0 --rated")
+        ssh("ann", "tournament new Cup --clock 10+0")
         for name in NAMES:
             ssh(name, "tournament enter cup")
         with ExitStack() as stack:
@@ -94,9 +95,8 @@ def test_a_round_robin_with_a_kill_in_the_second_round(home, tmp_path):
         rows = [line.split()[:3] for line in ssh("bob", "tournament Cup").splitlines()[2:6]]
         assert rows == [[str(1 + at), name, str(3 - at)] for at, name in enumerate(NAMES)]
         results = [json.loads(line) for line in ssh("cyd", "results --json").splitlines()]
-        assert len(results) == 6 and all(each["rated"] for each in results)
+        assert len(results) == 6
         assert {sum(each["red"] == name for each in results) for name in NAMES} == {1, 2}
-        assert ssh("dee", "ratings").split()[-1] == "dee"
     finally:
         server.kill()
         server.wait()

@@ -75,7 +75,7 @@ def test_a_failed_append_leaves_no_half_game(monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     append_file(Path("old.sgf"), b"one")
-    monkeypatch.setattr("hex_tui.storage.files._sync", full)
+    monkeypatch.setattr("hex_tui.storage.files.sync", full)
     for name in ("old.sgf", "new.sgf"):
         with pytest.raises(OSError):
             append_file(Path(name), b"two")

@@ -1,49 +1,59 @@
-"""The club's one SQLite file."""
+"""A connection to the club's one SQLite file."""
 
 import contextlib
 import os
 import sqlite3
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from hex_tui.club.errors import NotSaved
-from hex_tui.club.store.migrations import VERSION, migrate
-from hex_tui.storage.files import StorageError, reason
+from hex_tui.club.signal import Signal
+from hex_tui.storage.files import sync
 
 FILE_NAME = "club.sqlite3"
+
+_SETTINGS = (
+    "journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "wal_autocheckpoint = 0",
+    "journal_size_limit = 16000000", "fullfsync = ON", "checkpoint_fullfsync = ON",
+)  # fmt: skip
+
+
+def connect(path: Path, read_only: bool) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
+    return sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
 
 
 class Database:
     """A commit is in the write-ahead log when it returns, which is safe from any kill.
 
-    It costs no wait for the disk: `checkpoint` does that, on another thread.
+    It is safe from a power cut after the next `sync`, which is for another thread.
+
+    One connection does all the writing and all the checkpoints. If one connection checkpoints while
+    another writes, some versions of SQLite can lose pages when the log is reset.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.connection = self._connect()
-            if self.value("PRAGMA user_version") > VERSION:
-                raise StorageError(f"{self.path} is from a newer hex-tui")
-            self.connection.execute("PRAGMA journal_mode = WAL")
-            migrate(self.connection, self.value("PRAGMA user_version"))
-        except (OSError, sqlite3.Error) as error:
-            raise StorageError(f"cannot open {self.path}: {_cause(error)}") from None
-        self._data_version = self.value("PRAGMA data_version")
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        self.path, self.connection = path, connect(path, read_only)
+        self._lock = threading.RLock()
+        self._once_committed: list[Callable[[], object]] = []
+        # How many there have been since it was opened.
+        self.commits = 0
+        self.committed: Signal[[]] = Signal()
+        self.failed: Signal[str] = Signal()
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=2, isolation_level=None)
-        for setting in (
-            "synchronous = NORMAL", "foreign_keys = ON", "wal_autocheckpoint = 0",
-            "journal_size_limit = 16000000", "fullfsync = ON", "checkpoint_fullfsync = ON",
-        ):  # fmt: skip
-            connection.execute(f"PRAGMA {setting}")
-        return connection
+    @property
+    def version(self) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def prepare_to_write(self) -> None:
+        for setting in _SETTINGS:
+            self.rows(f"PRAGMA {setting}")
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        return self.connection.execute(query, values).fetchall()
+        with self._lock:
+            return self.connection.execute(query, values).fetchall()
 
     def value(self, query: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -58,49 +68,46 @@ class Database:
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the writes within, or none of them and `NotSaved`. May be nested."""
-        if self.connection.in_transaction:
-            yield
-            return
-        try:
-            self.connection.execute("BEGIN IMMEDIATE")
-            yield
-            self.connection.execute("COMMIT")
-        except sqlite3.Error as error:
-            raise NotSaved(f"the club cannot save ({error}), so that was not done") from None
-        finally:
-            self.connection.rollback()
+        with self._lock:
+            if self.connection.in_transaction:
+                yield
+                return
+            try:
+                self.connection.execute("BEGIN IMMEDIATE")
+                yield
+                self.connection.execute("COMMIT")
+            except sqlite3.Error as error:
+                self.failed.send(str(error))
+                raise NotSaved(f"the club cannot save ({error}), so that was not done") from None
+            finally:
+                self.connection.rollback()
+                due, self._once_committed = self._once_committed, []
+        self.commits += 1
+        for action in due:
+            action()
+        self.committed.send()
 
-    def changed_elsewhere(self) -> bool:
-        """Whether another process, such as `hex-tui club`, has written since the last call."""
-        before, self._data_version = self._data_version, self.value("PRAGMA data_version")
-        return bool(before != self._data_version)
+    def once_committed(self, action: Callable[[], object]) -> None:
+        """For a change in memory that must not outlive a transaction that fails."""
+        with self.transaction():
+            self._once_committed.append(action)
+
+    def sync(self) -> None:
+        """Wait until every commit so far is on the disk. Raises `OSError`."""
+        # SQLite holds no lock on the log, so closing this handle releases none.
+        handle = os.open(f"{self.path}-wal", os.O_RDWR)
+        try:
+            sync(handle)
+        finally:
+            os.close(handle)
 
     def checkpoint(self) -> None:
-        """Sync the log and fold it into the file. For any thread. A failure loses nothing."""
-        with contextlib.suppress(sqlite3.Error), contextlib.closing(self._connect()) as own:
-            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    def backup(self, target: Path) -> None:
-        """One instant of the club, as a single file. Writers are not held up."""
-        if target.resolve() in (
-            Path(f"{self.path.resolve()}{end}") for end in ("", "-wal", "-shm")
-        ):
-            raise StorageError(f"{target} is the club's own database")
-        draft = target.parent / f".{target.name}.{os.getpid()}.part"
-        try:
-            draft.touch(mode=0o600)
-            with contextlib.closing(sqlite3.connect(draft)) as copy:
-                self.connection.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-            draft.replace(target)
-        except (OSError, sqlite3.Error) as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-            raise StorageError(f"cannot write {target}: {_cause(error)}") from None
+        """Fold the log into the file. For any thread. A failure loses nothing."""
+        with self._lock, contextlib.suppress(sqlite3.Error):
+            self.rows("PRAGMA wal_checkpoint(PASSIVE)")
+            # The next write begins the log again, and waits for the disk. Let it be this one.
+            self.rows(f"PRAGMA user_version = {self.version}")
 
     def close(self) -> None:
-        self.connection.close()
-
-
-def _cause(error: Exception) -> str:
-    return reason(error) if isinstance(error, OSError) else str(error)
+        with self._lock:
+            self.connection.close()

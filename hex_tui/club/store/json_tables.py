@@ -53,12 +53,11 @@ def _import(store: Store, path: Path) -> None:
     def keep(game: Record) -> int | None:
         if not game.current.state.outcome:
             return None
-        return store.games.add(result_of(game, members, False, last_used), game)
+        return store.games.add(result_of(game, members, Terms(), last_used), game)
 
     ids = tuple(filter(None, map(keep, earlier)))
-    store.tables.save(
-        Snapshot(name, record, Terms(), owners, last_used, store.uptime(), keep(record), ids)
-    )
+    table = Snapshot(name, record, Terms(), owners, last_used, store.uptime(), keep(record), ids)
+    store.tables.save(table._replace(attended=frozenset(owners)))
 
 
 def _owner(roster: Roster, name: str, claim: str) -> Owner:

@@ -5,10 +5,11 @@ import logging
 from typing import Any
 
 from hex_tui.club.store.database import Database
+from hex_tui.club.tables.plans import Plan
 from hex_tui.club.tables.seating import Owner
 from hex_tui.club.tables.snapshot import Snapshot
 from hex_tui.club.tables.terms import Terms
-from hex_tui.engine import HexError, Seat
+from hex_tui.engine import HexError, Seat, parse_move
 from hex_tui.records.reading import read_game
 from hex_tui.records.sgf_writer import write_sgf
 
@@ -37,6 +38,8 @@ class TableStore:
             "owners": {seat + 1: owner for seat, owner in table.owners.items()},
             "terms": table.terms._asdict(),
             "at_fault": [seat + 1 for seat in table.at_fault],
+            "attended": [seat + 1 for seat in table.attended],
+            "plans": [(seat + 1, ply, list(map(str, moves))) for seat, ply, moves in table.plans],
         }
         name, sgf = state.pop("name"), write_sgf(state.pop("record"))
         self._database.write("REPLACE INTO tables VALUES (?, ?, ?)", name, sgf, json.dumps(state))
@@ -50,4 +53,9 @@ def _snapshot(name: str, sgf: str, state: dict[str, Any]) -> Snapshot:
     state["terms"] = Terms(**state["terms"])
     state["earlier"] = tuple(state["earlier"])
     state["at_fault"] = frozenset(Seat(seat - 1) for seat in state["at_fault"])
+    state["attended"] = frozenset(Seat(seat - 1) for seat in state["attended"])
+    state["plans"] = tuple(
+        Plan(Seat(seat - 1), ply, tuple(map(parse_move, moves)))
+        for seat, ply, moves in state["plans"]
+    )
     return Snapshot(name, read_game(sgf), **state)

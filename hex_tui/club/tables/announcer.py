@@ -34,7 +34,7 @@ class Announcer:
             club.changed.send()
         for seat, owner in table.seating.owners.items():
             is_due = seat is view.state.seat_to_move and not view.is_over
-            if is_due and not table.attendance.is_present(seat):
+            if is_due and not (table.attendance.is_present(seat) or table.planned_move):
                 club.online.tell(owner.claim, News(f"Your move: {table.title}.", table.name))
 
     def _announce_end(self, view: View) -> None:

@@ -1,4 +1,4 @@
-"""Who is at a table, and since when."""
+"""Who is at a table, and for how long the others have been waiting for whoever is not."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,25 +13,39 @@ class Attendance:
         # Connections, those of spectators too.
         self.visitors = 0
         self._connections: Counter[Seat] = Counter()
-        self._came_or_went: dict[Seat, float] = {}
+        # Those who have come since the last seat was taken, and so know that the game is on.
+        self.attended: Seats = frozenset()
+        self._missed_since: dict[Seat, float] = {}
+
+    @property
+    def present(self) -> Seats:
+        return frozenset(+self._connections)
 
     def is_present(self, seat: Seat) -> bool:
         return self._connections[seat] > 0
 
-    def seconds_since_change(self, seat: Seat) -> float:
-        """For how long they have been here, or away."""
-        return self._now() - self._came_or_went.setdefault(seat, self._now())
+    def missed_for(self, seat: Seat) -> float:
+        """Counted from when another player was first there without them."""
+        return self._now() - self._missed_since.get(seat, self._now())
 
     def arrive(self, seats: Seats) -> None:
-        self._count(seats, 1)
+        self.visitors += 1
+        self._connections.update(seats)
+        self._note_who_is_missed()
 
     def depart(self, seats: Seats) -> None:
-        self._count(seats, -1)
+        self.visitors -= 1
+        self._connections.subtract(seats)
+        self._note_who_is_missed()
 
-    def _count(self, seats: Seats, change: int) -> None:
-        self.visitors += change
-        for seat in seats:
-            was_present = self.is_present(seat)
-            self._connections[seat] += change
-            if self.is_present(seat) != was_present:
-                self._came_or_went[seat] = self._now()
+    def start_waiting_again(self) -> None:
+        self._missed_since.clear()
+        self._note_who_is_missed()
+
+    def _note_who_is_missed(self) -> None:
+        present = self.present
+        for seat in Seat:
+            if seat in present:
+                self._missed_since.pop(seat, None)
+            elif present:
+                self._missed_since.setdefault(seat, self._now())

@@ -26,8 +26,8 @@ class ClubMatch(Match):
         self.must_wait: Callable[[], bool] = lambda: False
         # Whoever caused the game to be called off.
         self.at_fault: Seats = frozenset()
-        # Paused because the disk is full: nobody loses time over a move that was refused.
-        self.is_held = False
+        # Paused by agreement, and the clocks have not run since.
+        self.is_adjourned = False
         super().__init__(record, now)
 
     @property
@@ -39,17 +39,11 @@ class ClubMatch(Match):
         return frozenset(seats)
 
     def play(self, seats: Seats, move: Move, revision: int | None = None) -> None:
-        self.release()
         super().play(seats, move, revision)
         if self._revision % 100 == 0 and sum(1 for _ in self.record.root.walk()) > MOST_NODES:
             for node in self.record.current.end().path()[1:]:
                 assert node.parent
                 node.parent.children = [node]
-
-    def release(self) -> None:
-        if self.is_held:
-            self.is_held = False
-            self.set_paused(False)
 
     def ask(self, seats: Seats, proposal: Proposal) -> None:
         self.consent.check(self.view, seats, proposal)
@@ -68,6 +62,15 @@ class ClubMatch(Match):
     def forfeit(self, seat: Seat) -> None:
         self._advance(Concede(self.view.state.colour_of(seat), Ending.FORFEIT))
 
+    def _plan(self, seats: Seats, proposal: Proposal) -> Callable[[], None]:
+        action = super()._plan(seats, proposal)
+
+        def adjourn() -> None:
+            self.is_adjourned = True
+            action()
+
+        return adjourn if proposal is Proposal.PAUSE else action
+
     def _advance(self, move: Move) -> None:
         if isinstance(move, Concede) and self.yet_to_move and len(human_seats(self.record)) > 1:
             seat = self.view.state.seat_of(move.colour)
@@ -81,6 +84,8 @@ class ClubMatch(Match):
         if self._clocks and self._clocks.running is not None and self.must_wait():
             self._paused = True
             super()._run_clocks()
+        if not self._paused:
+            self.is_adjourned = False
 
     def _show(self, view: View) -> None:
         if view.change in (Change.PAUSED, Change.RESUMED):
@@ -93,16 +98,13 @@ class ClubMatch(Match):
                 self._go_back()
                 raise
         near = filter(None, (view.node, view.node.parent))
-        self._shown = (self.record, {node: list(node.children) for node in near})
+        self._shown = (self.record, {node: list(node.children) for node in near}, self.is_adjourned)
         super()._show(view)
 
     def _go_back(self) -> None:
         """To the last view, as if the change had never been tried."""
-        view, (self.record, children) = self.view, self._shown
+        view, (self.record, children, self.is_adjourned) = self.view, self._shown
         for node, kept in children.items():
             node.children = list(kept)
         self.record.current, self._revision, self._clocks = view.node, view.revision, view.clocks
         self._paused, self._request, self._called_off = view.paused, view.request, view.called_off
-        if view.clocks and view.clocks.running is not None:
-            self.is_held = True
-            self.set_paused(True)

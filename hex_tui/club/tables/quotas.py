@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hex_tui.club.errors import GuestRefused
-from hex_tui.club.guests import Guest
+from hex_tui.club.guests import Guest, member_claim
 from hex_tui.club.limits import Limits, Quota, Rations
 from hex_tui.club.tables.table import Table
 
@@ -21,16 +21,17 @@ class Quotas:
     def check_game(self, guest: Guest) -> None:
         games = (t for t in self._tables if not (t.match.view.is_over or t.terms.event))
         self._check(guest, self._limits.games, games, "unfinished games")
-        self._rations.check(self._limits.new_games, guest.account, guest.network)
+        self._rations.check(self._limits.new_games, guest.person, guest.network)
 
     def spend_game(self, guest: Guest) -> None:
         self.check_game(guest)
-        self._rations.charge(self._limits.new_games, guest.account, guest.network)
+        self._rations.charge(self._limits.new_games, guest.person, guest.network)
 
     def _check(self, guest: Guest, quota: Quota, tables: Iterable[Table], what: str) -> None:
         owners = [owner for table in tables for owner in table.seating.owners.values()]
-        account, most = guest.account, quota.member if guest.member else quota.guest
-        if sum(owner.account == account for owner in owners) >= most:
+        accounts = {guest.account, *map(member_claim, guest.aliases)}
+        most = quota.member if guest.member else quota.guest
+        if sum(owner.account in accounts for owner in owners) >= most:
             raise GuestRefused(f"you are at your limit of {most} {what}")
         # However few tables the organiser allows, one address cannot have them all.
         most = max(1, min(quota.address, self._limits.tables // 2))

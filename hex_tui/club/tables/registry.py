@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 from hex_tui.ai.pool import ComputerPlayer
 from hex_tui.club.chat import has_muted, room_of
@@ -20,12 +20,14 @@ from hex_tui.club.tables.expiry import is_spare, kept_for
 from hex_tui.club.tables.quotas import Quotas
 from hex_tui.club.tables.saving import save_table
 from hex_tui.club.tables.seating import Owner
+from hex_tui.club.tables.snapshot import Snapshot
 from hex_tui.club.tables.table import Table
 from hex_tui.club.tables.terms import Terms
 from hex_tui.club.tables.visit import Visit
 from hex_tui.engine import Seat
 from hex_tui.play.options import DEFAULT_LEVEL, GameOptions, human_seats, level_of
 from hex_tui.play.session import Session
+from hex_tui.play.view import View
 from hex_tui.records.tree import Record
 
 RETRY_SECONDS = 3
@@ -45,15 +47,23 @@ class _SavedAlready:
         pass
 
 
+def _claims_on(table: Table) -> set[str]:
+    invited = [] if table.terms.invited is None else [member_claim(table.terms.invited)]
+    return {*invited, *(owner.claim for owner in table.seating.owners.values())}
+
+
 class Tables:
     def __init__(self, club: Services) -> None:
         self._club = club
         self._tables: dict[str, Table] = {}
         self._sessions: dict[Table, Session] = {}
+        # The tables at which each claim holds a seat, or is kept one.
+        self._by_claim: defaultdict[str, dict[Table, None]] = defaultdict(dict)
+        self._last_commits: dict[str, int] = {}
         self._quotas = Quotas(self._tables.values(), club.limits, club.rations)
         for saved in club.store.tables.load():
             table = Table.restored(saved, club.members, club.limits, club.clock.now)
-            table.saver = partial(save_table, club)
+            table.saver = self._save
             self._add(table)
             if saved.running_since is not None and table.is_live:
                 # Or the next start would charge the mover for the time until then.
@@ -76,13 +86,28 @@ class Tables:
 
     def games_of(self, guest: Guest) -> list[Table]:
         """Unfinished ones, and offers."""
-        claims = set(guest.own_claims)
+        return [
+            t for t in self._unfinished(guest.own_claims) if t.seating.own_seat(guest) is not None
+        ]
+
+    def played_by(self, guest: Guest) -> list[str]:
+        """The names of the tables at which they have an unfinished game, under any name."""
+        return [t.name for t in self._unfinished(guest.claims) if t.seating.seats_of(guest)]
+
+    def challenges_to(self, guest: Guest) -> list[Table]:
         return [
             table
-            for table in self._tables.values()
-            if any(owner.claim in claims for owner in table.seating.owners.values())
-            and not table.match.view.is_over
+            for table in self._unfinished(guest.own_claims)
+            if table.is_offer and table.seating.own_seat(guest) is None
         ]
+
+    def _unfinished(self, claims: list[str]) -> list[Table]:
+        tables = {table: None for claim in claims for table in self._by_claim.get(claim, ())}
+        return [table for table in tables if not table.match.view.is_over]
+
+    def last_commit(self, table: Table) -> int:
+        """The number of the commit that must be on the disk before this table is shown."""
+        return self._last_commits.get(table.name, 0)
 
     def turns(self, guest: Guest) -> list[Table]:
         return turns.waiting_for(guest, self.games_of(guest))
@@ -130,9 +155,11 @@ class Tables:
     ) -> None:
         if self._club.store.tables.has(name):
             raise GuestRefused(f"the name {name} is taken")
-        terms.check(options)
+        terms.check(options, self._club.limits)
         if terms.rated:
             guest.as_member("play rated games")
+        if terms.members_only:
+            guest.as_member("make offers for members only")
         if terms.invited is not None:
             self._check_can_challenge(guest, self._club.members.get(terms.invited))
         if len(human_seats(options.start())) > 1:
@@ -143,19 +170,30 @@ class Tables:
         if member is guest.member:
             raise GuestRefused("you cannot challenge yourself")
         rival = Guest(member.name, member=member, settings=member.settings)
-        if member.is_banned or has_muted(rival, guest.member_id, guest.name, by_name=True):
+        is_muted = has_muted(rival, guest.member, guest.name, by_name=True)
+        if is_muted or self._club.members.is_shut_out(member):
             raise GuestRefused(f"{member.name} is not taking challenges")
 
     def _new(self, name: str, options: GameOptions, terms: Terms) -> Table:
         club = self._club
         table = Table(name, options.start(), terms, club.members, club.limits, club.clock.now)
-        table.saver = partial(save_table, club)
+        table.saver = self._save
         return table
 
     def _add(self, table: Table) -> None:
         self._tables[table.name] = table
+        self._index(table)
         Announcer(self._club, table)
         self._club.changed.send()
+
+    def _index(self, table: Table) -> None:
+        for claim in _claims_on(table):
+            self._by_claim[claim][table] = None
+
+    def _save(self, table: Snapshot, view: View, is_new_turn: bool) -> Snapshot:
+        saved = save_table(self._club, table, view, is_new_turn)
+        self._last_commits[table.name] = self._club.store.database.commits
+        return saved
 
     def _session_of(self, table: Table) -> Session:
         """It plays the computer's moves, and ends a game at the instant that a flag falls."""
@@ -192,6 +230,7 @@ class Tables:
     def _take(self, table: Table, seat: Seat, guest: Guest) -> None:
         self._quotas.spend_game(guest)
         table.take(seat, guest)
+        self._index(table)
         if not table.seating.free:
             news = News(f"{guest.label} has joined your game.", table.name, table.is_live)
             tell_absent_players(self._club, table, news, but_for=guest.own_claims[0])
@@ -230,8 +269,14 @@ class Tables:
         with store.transaction():
             store.tables.delete(table.name)
             store.chat.erase(room_of(table.name))
+            store.notes.shelve(table.name)
         self._close(table)
         del self._tables[table.name]
+        self._last_commits.pop(table.name, None)
+        for claim in _claims_on(table):
+            del self._by_claim[claim][table]
+            if not self._by_claim[claim]:
+                del self._by_claim[claim]
         self._club.rooms.pop(room_of(table.name), None)
         self._club.changed.send()
 
@@ -246,6 +291,8 @@ class Tables:
             with contextlib.suppress(NotSaved):
                 if not table.match.view.is_over:
                     self._session_of(table)
+                    if table.plans or table.premoves:
+                        table.play_planned_moves()
                     table.timekeeper.keep_time()
                 if not table.attendance.visitors and now - table.last_used >= kept_for(table):
                     self._remove(table)

@@ -63,10 +63,10 @@ class Seating:
         """What keeps them from a free seat."""
         if not self.is_open_to_all and self._terms.invited != guest.member_id:
             return "the free seat is kept for the member who was challenged"
-        if not self._terms.rated:
-            return ""
-        if guest.member is None:
+        if guest.member is None and self._terms.rated:
             return "rated games are for members"
-        if any(self._roster.share_a_key(guest.member, each) for each in self.members.values()):
+        if guest.member is None and self._terms.members_only:
+            return "this offer is for members only"
+        if self._terms.rated and any(each.id in guest.aliases for each in self.members.values()):
             return "members who share a key cannot play a rated game"
         return ""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from hex_tui.club.tables.plans import Plan
 from hex_tui.club.tables.seating import Owner
 from hex_tui.club.tables.terms import Terms
 from hex_tui.engine import Seat
@@ -24,3 +25,7 @@ class Snapshot(NamedTuple):
     at_fault: Seats = frozenset()
     # When the record's times were read, if a clock was running.
     running_since: float | None = None
+    attended: Seats = frozenset()
+    is_paused: bool = False
+    is_adjourned: bool = False
+    plans: tuple[Plan, ...] = ()

@@ -1,5 +1,6 @@
 """A named match in the club, with its seats, its attendance and its timekeeper."""
 
+import contextlib
 import time
 from collections.abc import Callable
 
@@ -9,16 +10,18 @@ from hex_tui.club.limits import Limits
 from hex_tui.club.members import Roster
 from hex_tui.club.names import marked
 from hex_tui.club.results import rules_in_words
+from hex_tui.club.tables import plans
 from hex_tui.club.tables.attendance import Attendance
 from hex_tui.club.tables.match import ClubMatch
+from hex_tui.club.tables.plans import Plan
 from hex_tui.club.tables.seating import Owner, Seating
 from hex_tui.club.tables.snapshot import Snapshot
 from hex_tui.club.tables.terms import Terms
 from hex_tui.club.tables.timekeeper import Timekeeper
-from hex_tui.engine import Seat
+from hex_tui.engine import Cell, GameOver, Move, Seat
 from hex_tui.play.match import Seats
 from hex_tui.play.options import human_seats
-from hex_tui.play.view import View
+from hex_tui.play.view import Change, View
 from hex_tui.records.tree import Record
 
 # Stores a table as it stands in a view, and returns what it stored. Raises `NotSaved`.
@@ -33,6 +36,7 @@ class Table:
         now: Callable[[], float],
     ) -> None:  # fmt: skip
         self.name, self.terms, self.rules = name, terms, rules_in_words(record)
+        self.variant = record.root.state.rules.variant.name
         self.match = ClubMatch(record, now, terms)
         self.is_live = self.match.is_live
         self.seating = Seating(human_seats(record), terms, roster)
@@ -42,6 +46,8 @@ class Table:
         self.game: int | None = None
         self.earlier: tuple[int, ...] = ()
         self.last_used = time.time()
+        self.plans: tuple[Plan, ...] = ()
+        self.premoves: dict[Seat, Cell] = {}
         self.saver: Saver | None = None
         self.match.save = self._save
 
@@ -57,15 +63,19 @@ class Table:
             )
             record.times = tuple(left)
         table = cls(saved.name, record, saved.terms, roster, limits, now)
-        table.seating.owners = saved.owners
+        table.seating.owners, table.attendance.attended = saved.owners, saved.attended
         if saved.called_off:
             table.match.call_off(saved.called_off, saved.at_fault)
         table.game, table.earlier, table.last_used = saved.game, saved.earlier, saved.last_used
-        if not table.is_live:
-            table.timekeeper.turn_began = saved.turn_began
-            table.timekeeper.resume()
-        elif state.moves_played:
+        table.plans = saved.plans
+        if table.is_live:
             table.timekeeper.awaited = set(saved.owners)
+            if saved.is_adjourned:
+                table.match.is_adjourned = True
+                table.match.set_paused(True)
+        else:
+            table.timekeeper.turn_began = now() if saved.is_paused else saved.turn_began
+            table.timekeeper.resume()
         table.show_players()
         return table
 
@@ -75,6 +85,8 @@ class Table:
     def _save(self, view: View) -> None:
         match, now = self.match, self.match.now()
         is_new_turn = view.revision != match.view.revision
+        # A plan made for one line of play must not fire in another.
+        goes_on = not is_new_turn or (view.change is Change.MOVED and not view.is_over)
         match.bank_time()
         saved = Snapshot(
             self.name, match.record, self.terms, self.seating.owners,
@@ -83,11 +95,47 @@ class Table:
             game=self.game, earlier=self.earlier,
             called_off=view.called_off, at_fault=match.at_fault,
             running_since=now if view.clocks and view.clocks.running is not None else None,
+            attended=self.attendance.attended, is_paused=view.paused,
+            is_adjourned=match.is_adjourned,
+            plans=plans.still_open(self.plans, view.node) if goes_on else (),
         )  # fmt: skip
         if self.saver:
             saved = self.saver(saved, view, is_new_turn)
         self.game, self.earlier, self.last_used = saved.game, saved.earlier, saved.last_used
-        self.timekeeper.turn_began = saved.turn_began
+        self.timekeeper.turn_began, self.plans = saved.turn_began, saved.plans
+        if not goes_on:
+            self.premoves.clear()
+
+    # Moves chosen in advance
+
+    def set_plans(self, new: tuple[Plan, ...]) -> None:
+        before, self.plans = self.plans, new
+        try:
+            self.save()
+        except NotSaved:
+            self.plans = before
+            raise
+        self.match.set_presence(self.timekeeper.away)
+
+    @property
+    def planned_move(self) -> Move | None:
+        """What the player to move has chosen already, if it can still be played."""
+        view, seat = self.match.view, self.match.view.state.seat_to_move
+        if seat is None or view.is_over:
+            return None
+        if seat in self.premoves:
+            return self.premoves[seat] if self.premoves[seat] in view.state.legal_moves() else None
+        return plans.reply_due(self.plans, view.node)
+
+    def play_planned_moves(self) -> None:
+        """One that cannot be saved stays planned."""
+        with contextlib.suppress(NotSaved, GameOver):
+            while (seat := self.match.view.state.seat_to_move) is not None:
+                if (move := self.planned_move) is None:
+                    self.premoves.pop(seat, None)
+                    break
+                self.match.play(frozenset([seat]), move)
+                self.premoves.pop(seat, None)
 
     # Sitting down
 
@@ -127,6 +175,7 @@ class Table:
         self.seating.owners[seat] = Owner(guest.own_claims[0], guest.account, guest.network)
         record.names = (*names[:seat], name, *names[seat + 1 :])
         self.timekeeper.turn_began = self.match.now()
+        self.attendance.attended = self.attendance.present | {seat}
         try:
             self.save()
         except NotSaved:
@@ -140,9 +189,18 @@ class Table:
         self.last_used = time.time()
         self.show_players()
         self.timekeeper.welcome(seats)
+        self.note_attendance(seats)
+
+    def note_attendance(self, seats: Seats) -> None:
+        if not seats <= self.attendance.attended:
+            self.attendance.attended |= seats
+            with contextlib.suppress(NotSaved):
+                self.save()
 
     def depart(self, seats: Seats) -> None:
         self.attendance.depart(seats)
+        for seat in seats - self.attendance.present:
+            self.premoves.pop(seat, None)
         self.last_used = time.time()
         self.show_players()
 
@@ -169,4 +227,6 @@ class Table:
     @property
     def summary(self) -> str:
         stakes = self.terms.event or ("rated" if self.terms.rated else "unrated")
+        if self.terms.members_only and self.is_offer:
+            stakes += ", members only"
         return f"{self.name}: {self.rules}, {stakes}"

@@ -1,5 +1,8 @@
 """When a table's clocks wait, when a first move is due, and when a game can be claimed."""
 
+import time
+
+from hex_tui.club import vacations
 from hex_tui.club.limits import Limits
 from hex_tui.club.tables.attendance import Attendance
 from hex_tui.club.tables.match import ClubMatch
@@ -10,6 +13,9 @@ from hex_tui.play.match import Seats
 from hex_tui.play.view import View
 from hex_tui.records.tree import DAY
 
+# How long a game that cannot be claimed waits for its players.
+PATIENCE_SECONDS = DAY
+
 
 class Timekeeper:
     def __init__(
@@ -17,27 +23,61 @@ class Timekeeper:
         limits: Limits,
     ) -> None:  # fmt: skip
         self._match, self._seating, self._attendance = match, seating, attendance
-        self._terms, self.limits = terms, limits
+        self._terms, self._limits = terms, limits
         self.turn_began = match.now()
-        # Seats that were away during a pause. The clocks cannot restart until they are back.
+        # Those away during a pause or a restart. The clocks cannot run until they are back.
         self.awaited: set[Seat] = set()
+        # While the club cannot save: whether that is what paused the clocks.
+        self._paused_by_outage: bool | None = None
+        self._deserted_since: float | None = None
         self._claimable: list[Seat] = []
-        match.must_wait = lambda: bool(seating.free or self.awaited)
+        match.must_wait = self._must_wait
         match.subscribe(self._follow)
 
+    # When the clocks wait
+
+    def _must_wait(self) -> bool:
+        is_outage = self._paused_by_outage is not None
+        return bool(self._seating.free or self.awaited or is_outage or self.vacation)
+
+    @property
+    def vacation(self) -> vacations.Vacation | None:
+        """That of the player to move in a game by correspondence."""
+        seat = self._match.record.current.state.seat_to_move
+        member = None if self._match.is_live or seat is None else self._seating.members.get(seat)
+        return vacations.current(member.vacations, time.time()) if member else None
+
     def _follow(self, view: View) -> None:
-        if view.paused and not self._match.is_held:
+        if view.paused or self._paused_by_outage is not None:
             self.awaited |= view.away
 
     def welcome(self, seats: Seats) -> None:
         """Nobody has to ask for a tournament game to go on."""
-        self.awaited -= seats
+        if self.awaited & seats:
+            self.awaited -= seats
+            self.turn_began = self._match.now()
         if self._terms.event:
             self.resume()
 
     def resume(self) -> None:
-        if self._match.view.paused and not self._match.must_wait():
+        if self._match.view.paused and not self._must_wait():
             self._match.set_paused(False)
+
+    def begin_outage(self) -> None:
+        """The club's own clock has stopped too, which is all that other games need."""
+        view = self._match.view
+        if self._match.is_live and self._paused_by_outage is None and not view.is_over:
+            self._paused_by_outage = bool(view.clocks and view.clocks.running is not None)
+            self.awaited |= view.away
+            if self._paused_by_outage:
+                self._match.set_paused(True)
+
+    def end_outage(self) -> None:
+        was_paused, self._paused_by_outage = self._paused_by_outage, None
+        if was_paused is not None:
+            self._attendance.start_waiting_again()
+            if was_paused or self._terms.event:
+                self.resume()
 
     # Absence
 
@@ -55,14 +95,33 @@ class Timekeeper:
             return []
         return [s for s in sorted(view.away) if view.state.colour_of(s) not in view.state.out]
 
+    def excuse_of(self, seat: Seat) -> str:
+        """Why their absence cannot lose them the game, if it cannot."""
+        if self._match.is_adjourned:
+            return "the game was paused by agreement"
+        if seat not in self._attendance.attended and not self._terms.event:
+            return f"{self._match.view.names[seat]} left before the game began"
+        return ""
+
     def claimable_by(self, seat: Seat) -> list[Seat]:
-        """The wait counts only while the claimant is there to do the waiting."""
-        wait, state = self.limits.claim_seconds, self._match.view.state
-        waited = self._attendance.seconds_since_change
-        is_in = self._attendance.is_present(seat) and state.colour_of(seat) not in state.out
-        if not is_in or waited(seat) < wait:
+        state = self._match.view.state
+        if not self._attendance.is_present(seat) or state.colour_of(seat) in state.out:
             return []
-        return [other for other in self.absentees if waited(other) >= wait]
+        return [
+            other
+            for other in self.absentees
+            if self._attendance.missed_for(other) >= self._limits.claim_seconds
+            and not self.excuse_of(other)
+        ]
+
+    @property
+    def may_call_off(self) -> bool:
+        """Whether a player can abandon, without consent, a game that they cannot claim."""
+        wait = PATIENCE_SECONDS if self._match.is_adjourned else 0
+        return any(
+            self.excuse_of(seat) and self._attendance.missed_for(seat) >= wait
+            for seat in self.absentees
+        )
 
     # Deadlines
 
@@ -71,7 +130,7 @@ class Timekeeper:
         control = self._match.record.control
         if control and control.per_move:
             return control.base
-        return self.limits.first_move_seconds if control or self._terms.is_strict else DAY
+        return self._limits.first_move_seconds if control or self._terms.is_strict else DAY
 
     @property
     def awaits_first_move(self) -> bool:
@@ -80,7 +139,8 @@ class Timekeeper:
             view.state.moves_played < len(view.names)
             and view.state.seat_to_move in self._match.yet_to_move
             and self._seating.is_between_people
-            and not (view.is_over or self._seating.free)
+            and not (view.is_over or self._seating.free or self._match.is_adjourned)
+            and not self.vacation
         )
 
     @property
@@ -98,19 +158,38 @@ class Timekeeper:
         match, seat = self._match, self._match.view.state.seat_to_move
         if seat is None or match.view.is_over:
             return
+        if self._terms.event and self.awaited and not self._attendance.present:
+            self._wait_for_anyone()
+            return
+        self._deserted_since = None
+        if not match.is_live and seat in self._seating.owners:
+            self.follow_vacation()
         match.check_clock()
         if self.awaits_first_move and self.seconds_to_move == 0:
-            at_fault = frozenset([seat]) | (match.view.away & match.yet_to_move)
+            never_came = match.view.away if match.is_live else self._never_came
+            at_fault = frozenset([seat]) | (never_came & match.yet_to_move)
             names = " and ".join(match.view.names[each] for each in sorted(at_fault))
             match.call_off(f"{names} never moved", at_fault)
-        if not match.view.away and not self._claimable:
-            return
-        # A round cannot wait for ever on clocks that a restart has paused.
-        longest = max(map(self._attendance.seconds_since_change, self.awaited), default=0)
-        if self._terms.event and longest > self.limits.first_move_seconds:
-            self.awaited.clear()
-            match.set_paused(False)
-        claimable = [other for each in self._seating.owners for other in self.claimable_by(each)]
-        if claimable != self._claimable:
-            self._claimable = claimable
-            match.set_presence(self.away)
+        if match.view.away or self._claimable:
+            claimable = [seat for each in self._seating.owners for seat in self.claimable_by(each)]
+            if claimable != self._claimable:
+                self._claimable = claimable
+                match.set_presence(self.away)
+
+    @property
+    def _never_came(self) -> Seats:
+        return frozenset(self._seating.owners) - self._attendance.attended
+
+    def _wait_for_anyone(self) -> None:
+        """After a restart no deadline runs with nobody there, but a round cannot wait for ever."""
+        now = self.turn_began = self._match.now()
+        if self._deserted_since is None:
+            self._deserted_since = now
+        elif now - self._deserted_since >= PATIENCE_SECONDS:
+            self._match.call_off("neither player came back", frozenset(self._seating.owners))
+
+    def follow_vacation(self) -> None:
+        is_away, view = self.vacation is not None, self._match.view
+        if view.paused != is_away and not (self._seating.free or view.is_over):
+            self.turn_began = self._match.now()
+            self._match.set_paused(is_away)

@@ -1,18 +1,23 @@
 """One guest at one table, in a seat or watching."""
 
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from hex_tui.club.chat import Line, room_of
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, code_claim
 from hex_tui.club.limits import duration
+from hex_tui.club.private_boards import PrivateBoard
 from hex_tui.club.services import Services
+from hex_tui.club.tables.plans import Plan, with_line
 from hex_tui.club.tables.quotas import Quotas
 from hex_tui.club.tables.table import Table
-from hex_tui.engine import Concede, GameOver, Move, Seat
+from hex_tui.engine import Cell, Concede, GameOver, Move, Seat
+from hex_tui.play.options import GameOptions
 from hex_tui.play.participant import Participant
 from hex_tui.play.session import Session
 from hex_tui.play.view import Proposal
+from hex_tui.play.words import counted
 from hex_tui.text import sentence
 
 
@@ -68,10 +73,15 @@ class Visit(Participant):
         is_waiting = self.table.is_offer and self.view.state.seat_to_move in self.table.seating.free
         if self.seats and is_waiting and not isinstance(move, Concede):
             raise GuestRefused("nobody has taken the other seat yet")
-        super().play(move, revision)
+        if isinstance(move, Cell) and self._may_premove and revision in (None, self.view.revision):
+            self._toggle_premove(move)
+        else:
+            super().play(move, revision)
+            self.table.play_planned_moves()
 
     def rematch(self) -> None:
         if self.view.is_over and self.seats and not self.view.request:
+            self.table.terms.check(GameOptions.like(self.match.record), self._club.limits)
             self._quotas.spend_game(self.guest)
         super().rematch()
 
@@ -79,8 +89,26 @@ class Visit(Participant):
         """An offer is withdrawn at once. A game needs the others' consent."""
         if self.seats and self.table.is_offer:
             self.table.match.call_off(f"{self.view.names[min(self.seats)]} withdrew")
+        elif self.seats and self.table.timekeeper.may_call_off:
+            self.table.match.call_off(f"{self._absentees} did not come back")
         else:
             self.match.ask(self.seats, Proposal.ABANDON)
+
+    def toggle_pause(self) -> None:
+        if self.seats and self.table.timekeeper.vacation:
+            raise GuestRefused("the clock waits until the vacation ends")
+        if self.seats and self.view.paused and self.table.timekeeper.absentees:
+            raise GuestRefused(f"the clocks wait until {self._absentees} is back")
+        super().toggle_pause()
+
+    @property
+    def _absentees(self) -> str:
+        return " and ".join(self.view.names[seat] for seat in self.table.timekeeper.absentees)
+
+    @property
+    def _excuse(self) -> str:
+        keeper = self.table.timekeeper
+        return next(filter(None, map(keeper.excuse_of, keeper.absentees)), "")
 
     def claim(self) -> None:
         if self.view.is_over:
@@ -88,10 +116,62 @@ class Visit(Participant):
         absent = [
             other for seat in self.seats for other in self.table.timekeeper.claimable_by(seat)
         ]
+        if not absent and self._excuse:
+            raise GuestRefused(f"there is nothing to claim: {self._excuse}")
         if not absent:
             wait = duration(self._club.limits.claim_seconds)
             raise GuestRefused(f"you can claim a live game when your opponent is away for {wait}")
         self.table.match.forfeit(absent[0])
+
+    # Moves chosen in advance
+
+    @property
+    def _may_premove(self) -> bool:
+        """Not before everyone has moved, since a swap would change what the move means."""
+        table, state = self.table, self.view.state
+        return (
+            any(state.colour_of(seat) not in state.out for seat in self.seats)
+            and table.is_live
+            and table.seating.is_between_people
+            and not (self.my_turn or self.view.is_over or table.match.yet_to_move)
+        )
+
+    @property
+    def premove(self) -> Cell | None:
+        cell = next(filter(None, map(self.table.premoves.get, self.seats)), None)
+        return cell if cell and not self.my_turn else None
+
+    def _toggle_premove(self, cell: Cell) -> None:
+        if cell == self.premove:
+            del self.table.premoves[min(self.seats)]
+        else:
+            self.view.state.play(cell)
+            self.table.premoves[min(self.seats)] = cell
+
+    @property
+    def may_plan(self) -> bool:
+        """Whether they are a member in a game by correspondence, and so have a private board."""
+        is_theirs = self.guest.member is not None and bool(self.seats)
+        return is_theirs and not (self.table.is_live or self.table.seating.free)
+
+    def private_board(self) -> PrivateBoard:
+        member = self.guest.as_member("keep notes")
+        return PrivateBoard(self._club.store.notes, self.table, member)
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [plan for plan in self.table.plans if plan.seat in self.seats]
+
+    def plan(self, moves: Sequence[Move]) -> Plan:
+        if self.view.is_over:
+            raise GameOver("the game is over")
+        if not self.may_plan or len(self.view.names) != 2:
+            raise GuestRefused("conditional moves are for your own two-player correspondence games")
+        self.table.set_plans(with_line(self.table.plans, min(self.seats), self.view.node, moves))
+        return self.plans[-1]
+
+    def drop_plans(self, unwanted: Collection[Plan]) -> None:
+        self.table.set_plans(tuple(plan for plan in self.table.plans if plan not in unwanted))
 
     # Chat
 
@@ -112,7 +192,8 @@ class Visit(Participant):
 
     def tag_of(self, seat: Seat) -> str:
         if member := self.table.seating.members.get(seat):
-            return str(member.rating) if self.table.terms.rated else ""
+            rating = self._club.leaderboard.rating_of(member.id, self.table.variant)
+            return str(rating) if self.table.terms.rated else ""
         return "guest" if seat in self.table.seating.owners else ""
 
     @property
@@ -131,8 +212,8 @@ class Visit(Participant):
 
     @property
     def notice(self) -> str:
-        view, table = self.view, self.table
-        if table.match.is_held:
+        view = self.view
+        if self._club.clock.is_stopped:
             return "The club cannot save just now, so the clocks are stopped."
         if view.is_over:
             return self._rating_changes()
@@ -155,13 +236,19 @@ class Visit(Participant):
         if table.seating.free:
             who = table.seating.invited.name if table.seating.invited else "a player"
             return [f"Waiting for {who} to join {table.name}."]
-        if absent := table.timekeeper.absentees:
-            wait = duration(self._club.limits.claim_seconds)
-            then = (
-                "Press f to claim the game." if self.may_claim else f"You can claim after {wait}."
-            )
-            return [f"{' and '.join(view.names[seat] for seat in absent)} is away.", then]
-        news = ["The clocks are stopped; p starts them."] if view.paused else []
+        if table.timekeeper.absentees:
+            return [f"{self._absentees} is away.", self._what_absence_allows()]
+        if self.premove:
+            return [f"Premove: {self.premove}. Choose it again to cancel."]
+        news = []
+        if vacation := table.timekeeper.vacation:
+            mover = view.name_of(view.state.to_move) if view.state.to_move is not None else ""
+            left = duration(vacation.end - time.time())
+            news.append(f"{mover} is on vacation for up to {left}.")
+        elif view.paused:
+            news.append("The clocks are stopped; p starts them.")
+        if self.plans:
+            news.append(f"You have {counted(len(self.plans), 'conditional line')}.")
         if view.state.moves_played < 3:
             news.append(f"You are {view.state.colour_of(min(self.seats)).label}.")
         if (
@@ -172,10 +259,20 @@ class Visit(Participant):
             news.append(f"Move within {duration(table.timekeeper.first_move_seconds)}.")
         return news
 
+    def _what_absence_allows(self) -> str:
+        if self.may_claim:
+            return "Press f to claim the game."
+        if self.table.timekeeper.may_call_off:
+            return "Wait, or press A to call the game off."
+        if self._excuse:
+            return "The game is paused until they are back."
+        return f"You can claim after {duration(self._club.limits.claim_seconds)}."
+
     def _rating_changes(self) -> str:
         game = self.table.game if self.table.terms.rated else None
         result = None if game is None else self._club.results.get(game)
         return "\n".join(
-            f"{player.name} {player.rating:.0f} ({player.change:+.0f})"
+            f"{player.name} {player.rating.value:.0f} ({player.change:+.0f})"
             for player in (result.players if result else ())
+            if player.rating
         )

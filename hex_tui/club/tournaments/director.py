@@ -4,25 +4,28 @@ import contextlib
 import logging
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hex_tui.club.errors import GuestRefused, NotSaved
 from hex_tui.club.guests import Guest, News, member_claim
+from hex_tui.club.members import Member
 from hex_tui.club.names import checked_player_name, folded
+from hex_tui.club.results import Result, Ruling
 from hex_tui.club.services import Services
 from hex_tui.club.tables.registry import Tables
 from hex_tui.club.tables.table import Table
 from hex_tui.club.tables.terms import Terms
-from hex_tui.club.tournaments import pairing as pairings
-from hex_tui.club.tournaments.standings import standings
-from hex_tui.club.tournaments.tournament import MOST_PLAYERS, Pairing, Stage, System, Tournament
+from hex_tui.club.tournaments import entries
+from hex_tui.club.tournaments.pairing import is_fully_paired, with_next_round
+from hex_tui.club.tournaments.standings import banned_among, winners
+from hex_tui.club.tournaments.tournament import Pairing, Stage, System, Tournament, find_tournament
 from hex_tui.engine import Seat
 from hex_tui.play.options import GameOptions
 from hex_tui.text import clean_name
 
 MOST_OPEN = 20
 MOST_ROUNDS = 15
-NO_SHOWS_TO_BE_OUT = 2
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +37,17 @@ class Director:
         self._club, self._tables = club, tables
         self.tournaments = {each.id: each for each in club.store.tournaments.load()}
         self._round_ended: dict[int, float] = {}
+        # Players who may not know yet that the server is back. Their new games wait for them.
+        soon = time.time() + club.limits.first_move_seconds
+        self._not_back = {
+            player
+            for each in self.tournaments.values()
+            if each.is_open and (each.stage is Stage.PLAYING or (each.starts_at or soon) < soon)
+            for player in each.players
+        }
 
     def find(self, name: str) -> Tournament:
-        """The latest of that name."""
-        for tournament in reversed(self.tournaments.values()):
-            if folded(tournament.name) == folded(name):
-                return tournament
-        raise GuestRefused(f"there is no tournament called {clean_name(name)}")
+        return find_tournament(self.tournaments.values(), name)
 
     def listed(self) -> list[Tournament]:
         return sorted(self.tournaments.values(), key=lambda each: (not each.is_open, -each.id))
@@ -51,27 +58,33 @@ class Director:
     def table_of(self, tournament: Tournament, pairing: Pairing) -> Table | None:
         return self._tables.get(tournament.table_name(pairing))
 
+    def banned(self, tournament: Tournament) -> set[int]:
+        return banned_among(tournament, self._club.members)
+
     def winners(self, tournament: Tournament) -> str:
-        names = self.names(tournament)
-        return " and ".join(names[each.player] for each in standings(tournament) if each.place == 1)
+        ids = winners(tournament, frozenset(self.banned(tournament)))
+        return " and ".join(self._club.members.get(id).name for id in ids) or "nobody"
 
     def _save(self, tournament: Tournament) -> Tournament:
-        self._club.store.tournaments.save(tournament)
-        self.tournaments[tournament.id] = tournament
-        self._club.changed.send()
+        def take_up() -> None:
+            self.tournaments[tournament.id] = tournament
+            self._club.changed.send()
+
+        with self._club.store.transaction():
+            self._club.store.tournaments.save(tournament)
+            self._club.store.once_committed(take_up)
         return tournament
 
-    # What organisers do
+    def _tell(self, players: Iterable[int], news: News) -> None:
+        for player in players:
+            self._club.online.tell(member_claim(player), news)
 
-    def check_organiser(self, guest: Guest) -> None:
-        if not (guest.member and guest.member.is_organiser):
-            raise GuestRefused("only an organiser can do that")
+    # What organisers do, through an `Organiser`
 
     def create(
-        self, guest: Guest, name: str, system: System, options: GameOptions, rated: bool,
-        rounds: int = 0, starts_in: float | None = None,
+        self, name: str, system: System, options: GameOptions, rated: bool, rounds: int = 0,
+        starts_in: float | None = None,
     ) -> Tournament:  # fmt: skip
-        self.check_organiser(guest)
         try:
             name = checked_player_name(name)
         except GuestRefused:
@@ -83,7 +96,7 @@ class Director:
             raise GuestRefused(f"there is already a tournament called {name}")
         if len(running) >= MOST_OPEN:
             raise GuestRefused(f"the club is at its limit of {MOST_OPEN} tournaments at once")
-        Terms(rated).check(options)
+        Terms(rated).check(options, self._club.limits)
         state = options.start().root.state
         if len(state.seating) != 2 or options.handicap:
             raise GuestRefused("a tournament's games are for two players, with no handicap")
@@ -100,54 +113,96 @@ class Director:
         id = 1 + max(self.tournaments, default=0)
         return self._save(Tournament(id, name, system, options, rated, rounds, starts_at))
 
-    def start(self, guest: Guest, id: int) -> None:
-        self.check_organiser(guest)
-        tournament = self._at_sign_up(id)
-        if len(tournament.players) < 2:
-            raise GuestRefused("a tournament needs two players or more")
-        self._advance(self._begin(tournament))
-
-    def cancel(self, guest: Guest, id: int) -> None:
-        self.check_organiser(guest)
+    def start(self, id: int) -> None:
         tournament = self.tournaments[id]
-        if not tournament.is_open:
-            raise GuestRefused(f"{tournament.name} is over")
-        for pairing in tournament.pairings:
-            if (table := self.table_of(tournament, pairing)) and not table.match.view.is_over:
-                table.match.call_off("the tournament was cancelled")
+        variant, board = tournament.options.variant, self._club.leaderboard
+        begun = entries.begun(tournament, lambda player: board.rating_of(player, variant).value)
+        self._advance(self._pair(begun))
+        log.info("tournament %s: started with %d players", begun.name, len(begun.players))
+        left_out = set(tournament.players).difference(begun.players)
+        self._tell(left_out, News(f"{begun.name} has begun without you: you did not check in."))
+
+    def cancel(self, id: int) -> None:
+        entries.check_open(tournament := self.tournaments[id])
         self._save(replace(tournament, stage=Stage.CANCELLED))
+        for table in self._unfinished(tournament, tournament.pairings):
+            table.match.call_off("the tournament was cancelled")
+
+    def open_check_in(self, id: int) -> None:
+        tournament = self._save(entries.with_check_in(self.tournaments[id]))
+        self._tell(tournament.players, News(f"Check in for {tournament.name}: e on its page."))
+
+    def admit(self, member: Member, id: int) -> None:
+        """At any stage. In a round robin by correspondence, their games begin at once."""
+        tournament = entries.entered(self.tournaments[id], member)
+        if tournament.has_late_entries and not tournament.is_live:
+            self._advance(self._pair(tournament))
+        else:
+            self._save(tournament)
+
+    def drop(self, member: Member, id: int) -> None:
+        """They forfeit the games in progress too, to each rival who has come."""
+        tournament = self.tournaments[id]
+        games = self._unfinished(tournament, tournament.pairings_of(member.id))
+        if member.id in tournament.active or not games:
+            self.withdraw(member, id)
+        for table in games:
+            came, players = table.attendance.attended, table.seating.members
+            at_fault = [seat for seat in players if players[seat] is member or seat not in came]
+            table.match.call_off(f"{member.name} was dropped", frozenset(at_fault))
+
+    def follow_ruling(self, result: Result) -> None:
+        for tournament in list(self.tournaments.values()):
+            for pairing in (each for each in tournament.pairings if each.game == result.id):
+                self._rescore(tournament, pairing, _points(pairing, result))
+
+    def award(self, table_name: str, winner: Member) -> int | None:
+        """Decide a pairing that was forfeited or is unfinished. If it was played, give its id."""
+        for tournament in list(self.tournaments.values()):
+            for pairing in tournament.pairings:
+                if pairing.second is None or tournament.table_name(pairing) != table_name:
+                    continue
+                if winner.id not in (pairing.first, pairing.second):
+                    raise GuestRefused(f"{winner.name} did not play at {table_name}")
+                table = self.table_of(tournament, pairing)
+                if game := pairing.game or (table.game if table else None):
+                    return game
+                is_first = winner.id == pairing.first
+                self._rescore(tournament, pairing, (int(is_first), int(not is_first)))
+                for unfinished in self._unfinished(tournament, [pairing]):
+                    unfinished.match.call_off(f"an organiser gave the point to {winner.name}")
+                return None
+        raise GuestRefused(f"{clean_name(table_name)} is neither an id nor a tournament's table")
+
+    def _rescore(self, tournament: Tournament, pairing: Pairing, points: tuple[int, int]) -> None:
+        new = pairing._replace(points=points)
+        pairings = tuple(new if each is pairing else each for each in tournament.pairings)
+        self._save(replace(tournament, pairings=pairings))
+
+    def _unfinished(self, tournament: Tournament, pairings: Iterable[Pairing]) -> list[Table]:
+        tables = (self.table_of(tournament, pairing) for pairing in pairings)
+        return [table for table in tables if table and not table.match.view.is_over]
 
     # What members do
 
-    def _at_sign_up(self, id: int) -> Tournament:
-        tournament = self.tournaments[id]
-        if tournament.stage is not Stage.SIGN_UP:
-            raise GuestRefused(f"sign-up for {tournament.name} has closed")
-        return tournament
-
     def enter(self, guest: Guest, id: int) -> None:
-        member, tournament = guest.as_member("enter tournaments"), self._at_sign_up(id)
-        if member.id in tournament.players:
-            return
-        if len(tournament.players) >= (most := MOST_PLAYERS[tournament.system]):
-            raise GuestRefused(f"{tournament.name} is full, with {most} players")
-        roster = self._club.members
-        if any(roster.share_a_key(member, roster.get(other)) for other in tournament.players):
-            raise GuestRefused("your key has entered already, under another name")
-        self._save(replace(tournament, players=(*tournament.players, member.id)))
+        """Sign up, and check in if that is open."""
+        member = guest.as_member("enter tournaments")
+        entries.check_sign_up(self.tournaments[id])
+        self.admit(member, id)
 
-    def withdraw(self, member: int | None, id: int) -> None:
-        """A game in progress goes on. Later ones are forfeited, or in a Swiss not paired."""
-        tournament = self.tournaments[id]
-        if member is None or member not in tournament.active or not tournament.is_open:
-            raise GuestRefused(f"you are not playing in {tournament.name}")
-        if tournament.stage is Stage.SIGN_UP:
-            others = tuple(player for player in tournament.players if player != member)
-            self._save(replace(tournament, players=others))
-        else:
-            self._save(replace(tournament, withdrawn=(*tournament.withdrawn, member)))
+    def withdraw(self, member: Member, id: int) -> None:
+        """A game in progress goes on."""
+        self._save(entries.withdrawn(self.tournaments[id], member))
 
     # What happens by itself
+
+    def welcome(self, guest: Guest) -> None:
+        """By correspondence, coming to the club counts as coming to a game."""
+        self._not_back -= guest.aliases
+        for table in self._tables.games_of(guest):
+            if table.terms.event and not table.is_live:
+                table.note_attendance(frozenset(table.seating.seats_of(guest)))
 
     def keep_time(self) -> None:
         for tournament in list(self.tournaments.values()):
@@ -155,59 +210,43 @@ class Director:
                 if tournament.stage is Stage.PLAYING:
                     self._advance(tournament)
                 elif tournament.is_open and time.time() >= (tournament.starts_at or math.inf):
-                    if len(tournament.players) < 2:
-                        self._save(replace(tournament, stage=Stage.CANCELLED))
-                    else:
-                        self._advance(self._begin(tournament))
+                    self._start_on_time(tournament)
 
-    def _begin(self, tournament: Tournament) -> Tournament:
-        count, members = len(tournament.players), self._club.members
-        rounds = pairings.round_robin_rounds(count)
-        if tournament.system is System.SWISS:
-            rounds = min(rounds, tournament.rounds or math.ceil(math.log2(count)) + 1)
-        seeded = sorted(tournament.players, key=lambda player: -members.get(player).rating.value)
-        log.info("tournament %s: started with %d players", tournament.name, count)
-        return self._pair(
-            replace(tournament, stage=Stage.PLAYING, players=tuple(seeded), rounds=rounds)
-        )
+    def _start_on_time(self, tournament: Tournament) -> None:
+        try:
+            self.start(tournament.id)
+        except GuestRefused:
+            self.cancel(tournament.id)
 
     def _pair(self, tournament: Tournament) -> Tournament:
-        if tournament.system is System.SWISS:
-            new = pairings.swiss(tournament)
-        else:
-            # By correspondence, everyone plays all their games at once.
-            last = tournament.round + 1 if tournament.is_live else tournament.rounds
-            rounds = range(tournament.round + 1, last + 1)
-            new = [each for n in rounds for each in pairings.round_robin(tournament.players, n)]
-        for at, pairing in enumerate(new):
-            is_in = [player in tournament.active for player in (pairing.first, pairing.second)]
-            if pairing.second is not None and not all(is_in):
-                new[at] = pairing._replace(points=(int(is_in[0]), int(is_in[1])))
-        tournament = self._save(replace(tournament, pairings=(*tournament.pairings, *new)))
-        for bye in (each for each in new if each.second is None and tournament.is_live):
-            news = News(f"{tournament.name}: you have a bye in round {bye.round}.")
-            self._club.online.tell(member_claim(bye.first), news)
+        """By correspondence, a round robin's games are all played at once."""
+        is_all_at_once = tournament.system is System.ROUND_ROBIN and not tournament.is_live
+        while not is_fully_paired(tournament):
+            tournament = with_next_round(tournament)
+            if not is_all_at_once:
+                break
+        self._save(tournament)
+        if tournament.is_live:
+            latest = (each for each in tournament.pairings if each.round == tournament.round)
+            news = News(f"{tournament.name}: you have a bye in round {tournament.round}.")
+            self._tell((each.first for each in latest if each.second is None), news)
         return tournament
 
     def _advance(self, tournament: Tournament) -> None:
         scored = tuple(self._scored(tournament, pairing) for pairing in tournament.pairings)
         if scored != tournament.pairings:
-            tournament = replace(tournament, pairings=scored)
-            out = [player for player in tournament.active if _stays_away(tournament, player)]
-            tournament = self._save(replace(tournament, withdrawn=(*tournament.withdrawn, *out)))
+            new = replace(tournament, pairings=scored)
+            tournament = self._save(entries.without_no_shows(tournament, new))
         if any(pairing.points is None for pairing in scored):
             return
-        is_deserted = len(tournament.active) < 2 and tournament.system is System.SWISS
-        if tournament.round == tournament.rounds or is_deserted:
+        if is_fully_paired(tournament):
             self._save(replace(tournament, stage=Stage.FINISHED))
             news = News(f"{tournament.name} is over, and won by {self.winners(tournament)}.")
             log.info("tournament %s", news.text)
-            for player in tournament.players:
-                self._club.online.tell(member_claim(player), news)
+            self._tell(tournament.players, news)
             return
-        rest = self._club.clock.now() - self._round_ended.setdefault(
-            tournament.id, self._club.clock.now()
-        )
+        now = self._club.clock.now()
+        rest = now - self._round_ended.setdefault(tournament.id, now)
         if rest >= self._club.limits.break_seconds or not tournament.is_live:
             del self._round_ended[tournament.id]
             self._advance(self._pair(tournament))
@@ -217,33 +256,29 @@ class Director:
         if pairing.points is not None or pairing.second is None:
             return pairing
         table = self.table_of(tournament, pairing) or self._seat(tournament, pairing)
-        view, seats = table.match.view, (Seat.ONE, Seat.TWO)
-        if view.called_off:
-            first, second = (int(seat not in table.match.at_fault) for seat in seats)
-        elif view.state.winner is not None:
-            first, second = (int(seat is view.state.seat_of(view.state.winner)) for seat in seats)
-        else:
-            return pairing
-        return pairing._replace(points=(first, second), game=table.game)
+        if table.game is not None:
+            points = _points(pairing, self._club.results.get(table.game))
+            return pairing._replace(points=points, game=table.game)
+        if table.match.view.called_off:
+            first, second = (int(seat not in table.match.at_fault) for seat in (Seat.ONE, Seat.TWO))
+            return pairing._replace(points=(first, second))
+        return pairing
 
     def _seat(self, tournament: Tournament, pairing: Pairing) -> Table:
         assert pairing.second is not None
-        players = [self._club.members.get(id) for id in (pairing.first, pairing.second)]
+        ids = (pairing.first, pairing.second)
+        players = [self._club.members.get(id) for id in ids]
         options = replace(tournament.options, names=tuple(member.name for member in players))
-        terms = Terms(tournament.rated, event=tournament.name)
+        terms = Terms(tournament.rated, event=tournament.name, round=pairing.round)
         table = self._tables.create_paired(tournament.table_name(pairing), options, terms, players)
+        for seat, id in zip(Seat, ids):
+            if table.is_live and id in self._not_back:
+                table.timekeeper.awaited.add(seat)
         words = f"{tournament.name}, round {pairing.round}: {table.title}."
-        for member in players:
-            self._club.online.tell(
-                member_claim(member.id), News(words, table.name, tournament.is_live)
-            )
+        self._tell(ids, News(words, table.name, tournament.is_live))
         return table
 
 
-def _stays_away(tournament: Tournament, player: int) -> bool:
-    unplayed = (
-        each
-        for each in tournament.pairings_of(player)
-        if each.points and each.game is None and each.second is not None
-    )
-    return sum(not each.points_of(player) for each in unplayed) >= NO_SHOWS_TO_BE_OUT
+def _points(pairing: Pairing, result: Result) -> tuple[int, int]:
+    winner = None if result.ruling is Ruling.VOID else result.players[result.winner].member
+    return int(winner == pairing.first), int(winner == pairing.second)

@@ -1,11 +1,13 @@
 """Who plays whom, and who moves first."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations
 
-from hex_tui.club.tournaments.tournament import Pairing, Tournament
-
-# A search for a Swiss round that takes longer gives way to one with fewer conditions.
-_MOST_TRIES = 5000
+from hex_tui.club.tournaments.matching import Pair, cheapest_matching, matching_with_a_future
+from hex_tui.club.tournaments.tournament import Pairing, System, Tournament
 
 
 def round_robin_rounds(players: int) -> int:
@@ -27,73 +29,91 @@ def round_robin(players: Sequence[int], round: int) -> list[Pairing]:
     return [Pairing(round, *(pair if round % 2 else pair[::-1])), *pairings]
 
 
+def is_fully_paired(tournament: Tournament) -> bool:
+    if tournament.system is System.SWISS:
+        return tournament.round >= tournament.rounds or len(tournament.active) < 2
+    return not unplayed_pairs(tournament)
+
+
+def unplayed_pairs(tournament: Tournament) -> list[Pair]:
+    met = {frozenset((each.first, each.second)) for each in tournament.pairings}
+    return [pair for pair in combinations(tournament.players, 2) if frozenset(pair) not in met]
+
+
+def with_next_round(tournament: Tournament) -> Tournament:
+    """A game against someone who has withdrawn is decided at once."""
+    if tournament.system is System.SWISS:
+        new = swiss(tournament)
+    elif tournament.has_late_entries:
+        new = _catching_up(tournament)
+    else:
+        new = round_robin(tournament.players, tournament.round + 1)
+    for at, pairing in enumerate(new):
+        first, second = (player in tournament.active for player in (pairing.first, pairing.second))
+        if pairing.second is not None and not (first and second):
+            new[at] = pairing._replace(points=(int(first), int(second)))
+    rounds = max(tournament.rounds, tournament.round + 1)
+    return replace(tournament, pairings=(*tournament.pairings, *new), rounds=rounds)
+
+
+def _openings(tournament: Tournament, player: int) -> list[int]:
+    """1 for each game that they opened, and -1 for each that their rival did."""
+    games = (each for each in tournament.pairings_of(player) if each.second is not None)
+    return [1 if game.first == player else -1 for game in games]
+
+
+def _game(tournament: Tournament, higher: int, lower: int, board: int) -> Pairing:
+    """Whoever has opened less often does so, and failing that, whoever did not open last."""
+    past = {player: _openings(tournament, player) for player in (higher, lower)}
+    due = {player: (sum(games), games[-1:]) for player, games in past.items()}
+    round = tournament.round + 1
+    higher_opens = (board + round) % 2 if due[higher] == due[lower] else due[higher] < due[lower]
+    return Pairing(round, *((higher, lower) if higher_opens else (lower, higher)))
+
+
+def _catching_up(tournament: Tournament) -> list[Pairing]:
+    """A late entry breaks the circle, so pair those with the most games left to play."""
+    pairs = unplayed_pairs(tournament)
+    left = Counter(player for pair in pairs for player in pair)
+    matched = cheapest_matching({(a, b): -(left[a] ** 2 + left[b] ** 2) for a, b in pairs})
+    games = [_game(tournament, *pair, board) for board, pair in enumerate(matched)]
+    resting = [p for p in tournament.active if not any(p in pair for pair in matched)]
+    return [*games, *(Pairing(tournament.round + 1, player, None, (0, 0)) for player in resting)]
+
+
 def swiss(tournament: Tournament) -> list[Pairing]:
-    """The next round: equal scores meet, top half against bottom half, and nobody meets twice."""
-    round, history = tournament.round + 1, {p: tournament.pairings_of(p) for p in tournament.active}
-    score = {p: sum(pairing.points_of(p) for pairing in past) for p, past in history.items()}
-    met = {p: [pairing.rival_of(p) for pairing in past] for p, past in history.items()}
-    openings = {
-        p: [1 if pairing.first == p else -1 for pairing in past if pairing.second is not None]
-        for p, past in history.items()
-    }
-    lead = {p: sum(openings[p]) for p in history}
-    ranked = sorted(history, key=lambda p: -score[p])
+    """The next round, as the matching with the lowest cost. Vertices are places in the ranking."""
+    history = {player: tournament.pairings_of(player) for player in tournament.active}
+    points = {p: sum(pairing.points_of(p) for pairing in past) for p, past in history.items()}
+    ranked = sorted(history, key=lambda player: -points[player])
+    # With an odd number, whoever meets this extra player has the bye.
+    field: list[int | None] = [*ranked, *[None] * (len(ranked) % 2)]
+    lead = {player: sum(_openings(tournament, player)) for player in ranked}
+    met = {p: Counter(pairing.rival_of(p) for pairing in past) for p, past in history.items()}
+    with_score = Counter(points.values())
 
-    def rivals_in_order(player: int, others: list[int]) -> list[int]:
-        half = max(0, sum(score[other] == score[player] for other in others) - 1) // 2
-        return sorted(
-            others,
-            key=lambda other: (
-                -score[other],
-                lead[other] * lead[player] > 0,
-                abs(others.index(other) - half),
-            ),
-        )
+    def cost(high: int, low: int) -> int:
+        one, other = ranked[high], field[low]
+        if other is None:
+            faults = (met[one][None], 0, len(ranked) - high, 0, 0, 0)
+        else:
+            gap = points[one] - points[other]
+            # Equal scores meet top half against bottom half, and others as near as they can.
+            ideal = 1 if gap else with_score[points[one]] // 2
+            faults = (
+                met[one][other], abs(lead[one] + lead[other]) >= 4, 0, gap**2,
+                lead[one] * lead[other] > 0, (low - high - ideal) ** 2,
+            )  # fmt: skip
+        # Each kind of fault outweighs all of the later kinds together.
+        return reduce(lambda total, fault: total * 2**18 + fault, faults)
 
-    def in_order(one: int, other: int) -> tuple[int, int]:
-        due = {p: (lead[p], openings[p][-1:]) for p in (one, other)}
-        if due[one] == due[other]:
-            return (one, other) if (ranked.index(one) + round) % 2 else (other, one)
-        return (one, other) if due[one] < due[other] else (other, one)
-
-    def is_new(one: int, other: int) -> bool:
-        return other not in met[one]
-
-    def is_new_and_fair(one: int, other: int) -> bool:
-        return is_new(one, other) and abs(lead[one] + lead[other]) < 4
-
-    # The bye goes to the lowest player who has had the fewest.
-    byes: list[int | None] = [None]
-    if len(ranked) % 2:
-        fewest = min(met[p].count(None) for p in ranked)
-        byes = [p for p in reversed(ranked) if met[p].count(None) == fewest]
-    for may_meet in (is_new_and_fair, is_new, lambda one, other: True):
-        for bye in byes[:8]:
-            pairs = _matching([p for p in ranked if p != bye], may_meet, rivals_in_order)
-            if pairs is not None:
-                pairings = [Pairing(round, *in_order(*pair)) for pair in pairs]
-                return pairings if bye is None else [*pairings, Pairing(round, bye, None, (1, 0))]
-    raise AssertionError("with no conditions, anyone can be paired")
-
-
-def _matching(
-    players: list[int],
-    may_meet: Callable[[int, int], bool],
-    in_order: Callable[[int, list[int]], list[int]],
-) -> list[tuple[int, int]] | None:
-    tries = 0
-
-    def pair_off(left: list[int]) -> list[tuple[int, int]] | None:
-        nonlocal tries
-        if not left:
-            return []
-        tries += 1
-        player, *others = left
-        for rival in in_order(player, others) if tries < _MOST_TRIES else ():
-            if may_meet(player, rival):
-                rest = pair_off([other for other in others if other != rival])
-                if rest is not None:
-                    return [(player, rival), *rest]
-        return None
-
-    return pair_off(players)
+    costs = {pair: cost(*pair) for pair in combinations(range(len(field)), 2)}
+    new = {(high, low) for high, low in costs if not met[ranked[high]][field[low]]}
+    rounds_after = tournament.rounds - tournament.round - 1
+    games, byes = [], []
+    for board, (high, low) in enumerate(matching_with_a_future(costs, new, rounds_after)):
+        if (other := field[low]) is None:
+            byes.append(Pairing(tournament.round + 1, ranked[high], None, (1, 0)))
+        else:
+            games.append(_game(tournament, ranked[high], other, board))
+    return games + byes

@@ -1,14 +1,17 @@
 """The order of a tournament's players, and its crosstable."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+from hex_tui.club.members import Roster
 from hex_tui.club.tournaments.tournament import Pairing, System, Tournament
 
 
 class Standing(NamedTuple):
-    # Shared by players whom no tie-break separates.
-    place: int
+    # Shared by players whom no tie-break separates. A banned player has none.
+    place: int | None
     player: int
     points: int
     # The points of everyone they met, and of everyone they beat.
@@ -16,7 +19,11 @@ class Standing(NamedTuple):
     sonneborn_berger: int
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+def banned_among(tournament: Tournament, roster: Roster) -> set[int]:
+    return {player for player in tournament.players if roster.is_shut_out(roster.get(player))}
+
+
+def standings(tournament: Tournament, banned: Collection[int] = ()) -> list[Standing]:
     """By points, Buchholz (Swiss only), Sonneborn-Berger, then the games between those tied."""
     games = {player: tournament.pairings_of(player) for player in tournament.players}
     points = {player: sum(game.points_of(player) for game in games[player]) for player in games}
@@ -37,16 +44,38 @@ def standings(tournament: Tournament) -> list[Standing]:
         for player in games
     }
     order = {
-        player: (*mark, sum(scored for rival, scored in rivals(player) if marks[rival] == mark))
+        player: (
+            player not in banned,
+            *mark,
+            sum(won for rival, won in rivals(player) if marks[rival] == mark),
+        )
         for player, mark in marks.items()
     }
+    places = {
+        player: 1 + sum(other > order[player] for other in order.values()) for player in order
+    }
     return [
-        Standing(1 + sum(other > order[player] for other in order.values()), player, *marks[player])
+        Standing(None if player in banned else places[player], player, *marks[player])
         for player in sorted(order, key=order.__getitem__, reverse=True)
     ]
 
 
+@lru_cache(maxsize=128)
+def winners(tournament: Tournament, banned: frozenset[int] = frozenset()) -> list[int]:
+    """The best placed of those who won something by coming. There may be none."""
+
+    def has_earned_it(player: int) -> bool:
+        games = [each for each in tournament.pairings_of(player) if each.second is not None]
+        came = any(each.game for each in games) or not tournament.no_shows(player)
+        return came and any(each.points_of(player) for each in games)
+
+    best = [s for s in standings(tournament, banned) if s.place and has_earned_it(s.player)]
+    return [each.player for each in best if each.place == best[0].place]
+
+
 def _mark(pairing: Pairing, player: int) -> str:
+    if pairing.game and pairing.points == (0, 0):
+        return "v"
     if pairing.points is None:
         return "*"
     if pairing.game is None:
@@ -56,19 +85,34 @@ def _mark(pairing: Pairing, player: int) -> str:
 
 def legend(tournament: Tournament) -> str:
     if tournament.system is System.SWISS:
-        return "W3 beat no. 3, L lost, +/- forfeit, * playing. Buchholz, Sonneborn-Berger"
-    return "1 won, 0 lost, +/- forfeit, * playing. SB Sonneborn-Berger"
+        return "W3 beat no. 3, L lost, +/- forfeit, v void, * playing. Buchholz, Sonneborn-Berger"
+    return "1 won, 0 lost, +/- forfeit, v void, * playing. SB Sonneborn-Berger"
 
 
-def crosstable(tournament: Tournament, names: Mapping[int, str]) -> list[list[str]]:
-    """The headings, then a row for each of `standings`."""
-    table = standings(tournament)
+def _places(table: list[Standing]) -> list[str]:
+    """All who share a place have it with an equals sign."""
+    sharing = Counter(each.place for each in table)
+    return [f"{s.place}{'=' * (sharing[s.place] > 1)}" if s.place else "-" for s in table]
+
+
+def crosstable(
+    tournament: Tournament, names: Mapping[int, str], banned: Collection[int] = ()
+) -> list[list[str]]:
+    """The headings, then a row for each of `standings`.
+
+    Games name a rival by their line. Where places differ from lines, a column gives the line.
+    """
+    table = standings(tournament, banned)
+    places = _places(table) if tournament.pairings else [str(n + 1) for n in range(len(table))]
+    needs_lines = not all(map(str.isdecimal, places))
     line_of = {standing.player: line for line, standing in enumerate(table, 1)}
     is_swiss = tournament.system is System.SWISS
     columns = range(1, 1 + (tournament.round if is_swiss else len(table)))
     headings = [f"R{column}" if is_swiss else str(column) for column in columns]
-    rows = [["#", "Name", "Pts", *(["Bu"] if is_swiss else []), "SB", *headings]]
-    for line, (place, player, points, buchholz, sonneborn_berger) in enumerate(table, 1):
+    rows = [
+        ["#", "Name", "Pts", *(["Bu"] if is_swiss else []), "SB", *["No."] * needs_lines, *headings]
+    ]
+    for line, (_, player, points, buchholz, sonneborn_berger) in enumerate(table, 1):
         cells = {} if is_swiss else {line: "×"}
         for pairing in tournament.pairings_of(player):
             rival, mark = pairing.rival_of(player), _mark(pairing, player)
@@ -77,8 +121,11 @@ def crosstable(tournament: Tournament, names: Mapping[int, str]) -> list[list[st
                 cells[pairing.round] = "bye" if rival is None else f"{mark}{line_of[rival]}"
             elif rival is not None:
                 cells[line_of[rival]] = mark
-        name = f"{names[player]} (out)" if player in tournament.withdrawn else names[player]
+        why = " (banned)" if player in banned else " (out)" * (player in tournament.withdrawn)
+        if tournament.is_checking_in and player in (tournament.checked_in or ()):
+            why = " (here)"
         scores = (points, buchholz, sonneborn_berger) if is_swiss else (points, sonneborn_berger)
-        number = str(line) if place == line or not tournament.pairings else f"{line}="
-        rows.append([number, name, *map(str, scores), *(cells.get(c, "") for c in columns)])
+        numbers = map(str, (*scores, *[line] * needs_lines))
+        games = (cells.get(column, "") for column in columns)
+        rows.append([places[line - 1], names[player] + why, *numbers, *games])
     return rows

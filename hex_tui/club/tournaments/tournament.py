@@ -1,11 +1,15 @@
 """A tournament, as a value. Players are members' ids."""
 
+from collections.abc import Reversible
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from hex_tui.club.errors import GuestRefused
+from hex_tui.club.names import folded
 from hex_tui.club.results import rules_in_words
 from hex_tui.play.options import GameOptions
+from hex_tui.text import clean_name
 
 
 class System(StrEnum):
@@ -34,6 +38,10 @@ class Pairing(NamedTuple):
     # The id of its result, unless it was forfeited.
     game: int | None = None
 
+    @property
+    def is_forfeit(self) -> bool:
+        return self.points is not None and self.game is None and self.second is not None
+
     def rival_of(self, player: int) -> int | None:
         return self.second if player == self.first else self.first
 
@@ -57,6 +65,9 @@ class Tournament:
     players: tuple[int, ...] = ()
     withdrawn: tuple[int, ...] = ()
     pairings: tuple[Pairing, ...] = ()
+    # Those who have said that they are there. None until an organiser opens the check-in.
+    checked_in: tuple[int, ...] | None = None
+    has_late_entries: bool = False
 
     @property
     def is_live(self) -> bool:
@@ -65,6 +76,10 @@ class Tournament:
     @property
     def is_open(self) -> bool:
         return self.stage in (Stage.SIGN_UP, Stage.PLAYING)
+
+    @property
+    def is_checking_in(self) -> bool:
+        return self.stage is Stage.SIGN_UP and self.checked_in is not None
 
     @property
     def round(self) -> int:
@@ -84,6 +99,8 @@ class Tournament:
 
     @property
     def status(self) -> str:
+        if self.is_checking_in:
+            return "check-in"
         if self.stage is not Stage.PLAYING:
             return self.stage.value
         if self.system is System.ROUND_ROBIN and not self.is_live:
@@ -91,9 +108,22 @@ class Tournament:
             return f"{sum(game.points is not None for game in games)} of {len(games)} played"
         return f"round {self.round} of {self.rounds}"
 
+    def no_shows(self, player: int) -> int:
+        """The games that they have lost without playing."""
+        lost = (each for each in self.pairings_of(player) if not each.points_of(player))
+        return sum(each.is_forfeit for each in lost)
+
     def pairings_of(self, player: int) -> list[Pairing]:
         return [pairing for pairing in self.pairings if player in (pairing.first, pairing.second)]
 
     def table_name(self, pairing: Pairing) -> str:
         """The dots keep it apart from any table that a guest can make."""
         return f"t{self.id}.{pairing.round}.{self.players.index(pairing.first) + 1}"
+
+
+def find_tournament(tournaments: Reversible[Tournament], name: str) -> Tournament:
+    """The latest of that name."""
+    for tournament in reversed(tournaments):
+        if folded(tournament.name) == folded(name):
+            return tournament
+    raise GuestRefused(f"there is no tournament called {clean_name(name)}")

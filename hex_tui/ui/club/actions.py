@@ -9,6 +9,7 @@ from hex_tui.ui.common.navigation import LOCAL_ACTIONS
 
 KEYS: list[BindingType] = [
     Binding("F", "follow", "Follow", tooltip="Follow someone's board"),
+    Binding("Y", "conditional_moves", show=False, tooltip="Conditional moves"),
     Binding("T", "talk", show=False, tooltip="Chat"),
     Binding("N", "next_game", show=False, tooltip="Next game that waits for you"),
 ]
@@ -25,12 +26,15 @@ def menu_entries(is_at_table: bool) -> list[MenuEntry]:
         MenuEntry("Chat", "talk", "T"),
         *([MenuEntry("Copy the link", "link")] if is_at_table else []),
         MenuEntry("Follow someone's board", "follow", "F"),
+        MenuEntry("Private board", "private_board", "B"),
+        MenuEntry("Conditional moves", "conditional_moves", "Y"),
         MenuEntry("Abandon the game", "abandon", "with no result"),
         MenuEntry("Next game", "next_game", "N"),
         MenuEntry("Lobby", "lobby"),
         MenuEntry("Ratings", "ratings"),
         MenuEntry("Tournaments", "tournaments"),
-        MenuEntry("My profile", "profile", "games and keys"),
+        MenuEntry("My profile", "profile", "games, keys and vacation"),
+        MenuEntry("Organise", "organise"),
     ]
 
 
@@ -46,6 +50,12 @@ def applies(action: str, guest: Guest, visit: Visit | None) -> bool:
             return bool(visit and visit.may_abandon)
         case "claim":
             return bool(visit and visit.seats and visit.table.seating.is_between_people)
+        case "private_board":
+            return bool(visit and visit.may_plan)
+        case "conditional_moves":
+            return bool(visit and visit.may_plan and not visit.view.is_over)
+        case "organise":
+            return guest.is_organiser
         case "next_game":
             return guest.member is not None
     return action not in LOCAL_ACTIONS

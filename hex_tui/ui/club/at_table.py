@@ -12,6 +12,7 @@ from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.club.chat_dialog import ChatDialog
 from hex_tui.ui.club.chat_entry import ChatEntry
 from hex_tui.ui.club.navigation import OpenTable
+from hex_tui.ui.club.next_key import watch_for_lone_n
 from hex_tui.ui.club.table_chat import TableChat
 from hex_tui.ui.common.display import DisplayApp
 from hex_tui.ui.common.text_prompt import TextPrompt
@@ -25,7 +26,8 @@ async def talk(app: DisplayApp, club: Club, visit: Visit, in_full: bool) -> None
         app.push_screen(ChatDialog(visit, send))
         return
     if not screen.query(ChatEntry):
-        await screen.stage.mount(ChatEntry(lambda text: app.say(send(text))))
+        await screen.stage.mount(entry := ChatEntry(lambda text: app.say(send(text))))
+        watch_for_lone_n(entry, lambda: bool(club.tables.next_game(visit.guest, visit.table)))
     whom = " to the spectators" if visit.is_unheard_by_players else ", or /mute NAME"
     screen.query_one(ChatEntry).open(f"Say something{whom}. ↑ shows all the chat")
 

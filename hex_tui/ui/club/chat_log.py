@@ -58,4 +58,4 @@ class ChatLog(Widget):
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if at is not None and at.y < len(self._shown) and (line := self._shown[at.y]):
-            self.post_message(OpenPerson(line.name, line.member))
+            self.post_message(OpenPerson(line.name, line.member, line.id))

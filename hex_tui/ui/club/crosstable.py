@@ -13,11 +13,13 @@ from textual.widgets import DataTable
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
+from hex_tui.club.organising.organiser import Organiser
 from hex_tui.club.tournaments.standings import crosstable, legend, standings
 from hex_tui.club.tournaments.tournament import Pairing, Stage, Tournament
 from hex_tui.text import sentence
 from hex_tui.ui.club.menus import confirm
 from hex_tui.ui.club.navigation import OpenProfile, OpenResult, OpenTable
+from hex_tui.ui.club.organiser_tasks import OrganiserTasks
 from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.club.rows import Column, Row, RowList, heading, remark
 from hex_tui.ui.common.panels import Panel
@@ -42,9 +44,11 @@ class CrosstableScreen(ClubScreen):
     PAGE = "Tournaments"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "enter", "Sign up", tooltip="Sign up"),
+        Binding("e", "check_in", "Check in", tooltip="Check in"),
         Binding("x", "withdraw", "Withdraw", tooltip="Withdraw"),
         Binding("s", "start", "Start", tooltip="Start the tournament"),
         Binding("X", "cancel", "Cancel it", tooltip="Cancel the tournament"),
+        Binding("m", "manage", "Manage", tooltip="Check-in, late entries, no-shows and exports"),
         *PAGE_KEYS,
         *BACK,
     ]
@@ -52,7 +56,8 @@ class CrosstableScreen(ClubScreen):
     def __init__(self, club: Club, guest: Guest, id: int) -> None:
         super().__init__(club, guest)
         self._tournament_id = id
-        self._drawn: Tournament | None = None
+        self._drawn: object = None
+        self._order: list[int] = []
         self._heading, self._legend = Panel(id="about"), Panel(id="key")
         self._table = _Standings(
             show_cursor=False, cursor_type="row", id="standings", classes="box"
@@ -70,11 +75,13 @@ class CrosstableScreen(ClubScreen):
         yield self._legend
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
-        tournament, member = self._tournament, self.guest.member
+        tournament, is_organiser = self._tournament, self.guest.is_organiser
         is_in = self.guest.member_id in tournament.active
-        is_organiser = bool(member and member.is_organiser)
         conditions = {
             "enter": tournament.stage is Stage.SIGN_UP and not is_in,
+            "check_in": tournament.is_checking_in
+            and self.guest.member_id not in (tournament.checked_in or ()),
+            "manage": is_organiser,
             "withdraw": tournament.is_open and is_in,
             "start": tournament.stage is Stage.SIGN_UP and is_organiser,
             "cancel": tournament.is_open and is_organiser,
@@ -83,9 +90,11 @@ class CrosstableScreen(ClubScreen):
 
     def redraw(self) -> None:
         tournament = self._tournament
-        if tournament is self._drawn:
+        names, banned = self.club.director.names(tournament), self.club.director.banned(tournament)
+        if (tournament, names, banned) == self._drawn:
             return
-        self._drawn, names = tournament, self.club.director.names(tournament)
+        self._drawn = (tournament, names, banned)
+        self._order = [each.player for each in standings(tournament, banned)]
         self._heading.show(
             Content.assemble(
                 (tournament.name, "bold $accent"),
@@ -94,7 +103,7 @@ class CrosstableScreen(ClubScreen):
             )
         )
         self._legend.show(legend(tournament) if tournament.pairings else "")
-        self._show_crosstable(crosstable(tournament, names))
+        self._show_crosstable(crosstable(tournament, names, banned))
         self._games.show(list(self._game_rows(tournament, names)) or [remark("Not paired yet.")])
         self.refresh_bindings()
 
@@ -103,6 +112,10 @@ class CrosstableScreen(ClubScreen):
             return f"★ Won by {self.club.director.winners(tournament)}."
         if tournament.stage is not Stage.SIGN_UP:
             return sentence(tournament.status)
+        if (here := tournament.checked_in) is not None:
+            you = " You are in." if self.guest.member_id in here else ""
+            count = f"{len(here)} of {len(tournament.players)}"
+            return f"Check-in is open, and only those who check in will play: {count} so far.{you}"
         if tournament.starts_at is None:
             return "Sign-up is open until an organiser starts it."
         when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(tournament.starts_at))
@@ -112,9 +125,9 @@ class CrosstableScreen(ClubScreen):
         place, mine = self._table.cursor_row, self.guest.member_id
         self._table.clear(columns=True)
         self._table.add_columns(*rows[0])
-        games = len(rows[0]) - rows[0].index("SB") - 1
-        for standing, row in zip(standings(self._tournament), rows[1:]):
-            cells = [Text(cell, "bold" if standing.player == mine else "") for cell in row]
+        games = len(rows[0]) - rows[0].index("No." if "No." in rows[0] else "SB") - 1
+        for player, row in zip(self._order, rows[1:]):
+            cells = [Text(cell, "bold" if player == mine else "") for cell in row]
             for cell in cells[len(cells) - games :]:
                 cell.stylize(self._style_of(cell.plain))
             cells[1].truncate(_LONGEST_NAME, overflow="ellipsis")
@@ -152,20 +165,24 @@ class CrosstableScreen(ClubScreen):
             self.say("That game was forfeited.")
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        assert self._drawn
-        self.post_message(OpenProfile(standings(self._drawn)[event.cursor_row].player))
+        self.post_message(OpenProfile(self._order[event.cursor_row]))
 
     def action_enter(self) -> None:
         self.club.director.enter(self.guest, self._tournament_id)
         self.catch_up()
 
+    action_check_in = action_enter
+
+    def action_manage(self) -> None:
+        OrganiserTasks(self.app, self.club, self.guest).run_tournament(self._tournament)
+
     def action_start(self) -> None:
-        self.club.director.start(self.guest, self._tournament_id)
+        Organiser(self.club, self.guest).start(self._tournament)
         self.catch_up()
 
     def action_withdraw(self) -> None:
         def withdraw() -> None:
-            self.club.director.withdraw(self.guest.member_id, self._tournament_id)
+            self.club.director.withdraw(self.guest.as_member("withdraw"), self._tournament_id)
 
         if self._tournament.stage is Stage.SIGN_UP:
             withdraw()
@@ -175,6 +192,6 @@ class CrosstableScreen(ClubScreen):
 
     def action_cancel(self) -> None:
         def cancel() -> None:
-            self.club.director.cancel(self.guest, self._tournament_id)
+            Organiser(self.club, self.guest).cancel(self._tournament)
 
         confirm(self.app, "Cancel it", "Its unfinished games are called off.", cancel)

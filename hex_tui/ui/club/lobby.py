@@ -21,6 +21,7 @@ from hex_tui.play.words import counted
 from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.club.chat_box import ChatBox
 from hex_tui.ui.club.navigation import OpenPerson, OpenResult, OpenTable, OpenTournament
+from hex_tui.ui.club.next_key import watch_for_lone_n
 from hex_tui.ui.club.page import PAGE_KEYS, ClubScreen
 from hex_tui.ui.club.rows import MORE, PAGE, Column, Row, RowList, heading, remark
 from hex_tui.ui.common.keys import HELP
@@ -97,6 +98,9 @@ class LobbyScreen(ClubScreen):
     def on_mount(self) -> None:
         self.club.lobby_chat.changed.connect(self._hear_chat)
         self.guest.news.connect(self._hear_news)
+        watch_for_lone_n(
+            self._chat.entry, lambda: bool(self.club.tables.next_game(self.guest, None))
+        )
 
     def on_unmount(self) -> None:
         self.club.lobby_chat.changed.disconnect(self._hear_chat)
@@ -150,7 +154,7 @@ class LobbyScreen(ClubScreen):
         return guest.account != self.guest.account, guest.member is None, guest.name.casefold()
 
     def _person_row(self, guest: Guest) -> Row:
-        rating = str(guest.member.rating) if guest.member else "guest"
+        rating = str(self.club.rating_of(guest.member)) if guest.member else "guest"
         is_me = guest.account == self.guest.account
         return Row((guest.name, guest.member_id), (guest.name, rating), "bold" if is_me else "")
 
@@ -159,12 +163,11 @@ class LobbyScreen(ClubScreen):
         turns, mine = every.turns(guest), set(every.games_of(guest))
         unfinished = [t for t in every if not t.match.view.is_over]
         offers = [table for table in unfinished if table.is_offer]
-        invitations = [t for t in offers if guest.member and t.terms.invited == guest.member.id]
         others = [table for table in unfinished if table not in mine and not table.is_offer]
         slow = sorted((t for t in others if not t.is_live), key=lambda t: -t.last_used)
         groups = {
             "Your move": turns,
-            "Challenges to you": [table for table in invitations if table not in mine],
+            "Challenges to you": every.challenges_to(guest),
             "Offers": [t for t in offers if t not in mine and t.seating.is_open_to_all],
             "Your games and offers": [t for t in unfinished if t in mine and t not in turns],
             "Live games": [
@@ -189,8 +192,9 @@ class LobbyScreen(ClubScreen):
         if table.is_offer and terms.invited is not None:
             title = f"{title} v {self.club.members.get(terms.invited).name}?"
         elif table.is_offer:
-            ratings = "".join(f" {member.rating}" for member in table.seating.members.values())
-            title = f"{title}{ratings} v (open)"
+            board, members = self.club.leaderboard, table.seating.members.values()
+            ratings = "".join(f" {board.rating_of(each.id, table.variant)}" for each in members)
+            title = f"{title}{ratings} v ({'members' if terms.members_only else 'open'})"
         left = (
             _roughly(table.timekeeper.seconds_to_move) if is_our_move and not table.is_live else ""
         )
@@ -200,7 +204,11 @@ class LobbyScreen(ClubScreen):
     def _tournament_row(self, tournament: Tournament) -> Row:
         detail = tournament.status
         if tournament.stage is Stage.SIGN_UP:
-            detail = f"open, {counted(len(tournament.players), 'player')}"
+            detail = (
+                "check in now"
+                if tournament.is_checking_in
+                else f"open, {counted(len(tournament.players), 'player')}"
+            )
         return Row(tournament.id, (f" {tournament.name}", detail, ""))
 
     @on(RowList.OptionHighlighted, "#games")

@@ -40,3 +40,5 @@ class OpenPerson(Message):
 
     name: str
     member: int | None
+    # The id of the line of chat that was chosen, if one was.
+    line: int | None = None

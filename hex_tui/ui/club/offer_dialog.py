@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 
 from hex_tui.club.club import Club
 from hex_tui.club.guests import Guest
+from hex_tui.club.organising.organiser import Organiser
 from hex_tui.club.tables.terms import Terms
 from hex_tui.club.tables.visit import Visit
 from hex_tui.club.tournaments.director import MOST_ROUNDS
@@ -41,6 +42,7 @@ class OfferDialog(NewGameDialog):
             text_field(rival, "anyone, or a member", 24),
             Choice(_RATED, rated),
         )
+        self._members_only = Choice({False: "Anyone", True: "Members only"}, False)
         self.visit: Visit | None = None
 
     def first_rows(self) -> ComposeResult:
@@ -48,11 +50,14 @@ class OfferDialog(NewGameDialog):
         yield row("Against", self._rival)
         if self._guest.member:
             yield row("Rated", self._rated)
+            if not self._rival.value:
+                yield row("Open to", self._members_only)
 
     def result(self) -> GameOptions:
         """Makes the table, so that a refusal leaves the form open."""
         options, rival = super().result(), self._rival.value.strip()
-        terms = Terms(self._rated.chosen, self._club.members.named(rival).id if rival else None)
+        invited = self._club.members.named(rival).id if rival else None
+        terms = Terms(self._rated.chosen, invited, members_only=self._members_only.chosen)
         self.visit = self._club.tables.create(
             self._guest, self._table.value.strip(), options, terms
         )
@@ -83,8 +88,8 @@ class TournamentDialog(NewGameDialog):
 
     def result(self) -> GameOptions:
         options, (system, rounds) = super().result(), self._system.chosen
-        self.tournament = self._club.director.create(
-            self._guest, self._title.value, system, options, self._rated.chosen, rounds,
+        self.tournament = Organiser(self._club, self._guest).new_tournament(
+            self._title.value, system, options, self._rated.chosen, rounds,
             self._starts.chosen,
         )  # fmt: skip
         return options

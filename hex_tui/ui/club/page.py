@@ -26,6 +26,7 @@ PAGES = ("Lobby", "Ratings", "Tournaments", "Profile")
 
 PAGE_KEYS = [
     *(Binding(page[0].lower(), f"app.{page.lower()}", show=False, tooltip=page) for page in PAGES),
+    Binding("o", "app.organise", show=False, tooltip="The organiser's page"),
     Binding("N", "app.next_game", show=False, tooltip="Next game that waits for you"),
 ]
 BACK = [
@@ -38,21 +39,23 @@ BACK = [
 class PageBar(Widget):
     who = reactive("")
 
-    def __init__(self, current: str, guest: Guest) -> None:
+    def __init__(self, current: str, club: Club, guest: Guest) -> None:
         super().__init__()
-        self._current, self._guest = current, guest
+        self._current, self._club, self._guest = current, club, guest
         self.set_reactive(PageBar.who, self._words())
 
     def _words(self) -> str:
         member = self._guest.member
-        return f"{member.name} {member.rating} " if member else f"{self._guest.label} "
+        return (
+            f"{member.name} {self._club.rating_of(member)} " if member else f"{self._guest.label} "
+        )
 
     def catch_up(self) -> None:
         self.who = self._words()
 
     def render(self) -> Content:
         links = [clickable(Content.styled(" ◆ Hex club ", "bold $accent"), "app.menu")]
-        for page in PAGES:
+        for page in (*PAGES, "Organise") if self._guest.is_organiser else PAGES:
             text = Content(f" {page} ").stylize("underline", 1, 2)
             if page == self._current:
                 text = text.stylize("bold reverse")
@@ -79,7 +82,7 @@ class ClubScreen(HexScreen):
     def __init__(self, club: Club, guest: Guest) -> None:
         super().__init__()
         self.club, self.guest = club, guest
-        self._bar, self._message = PageBar(self.PAGE, guest), Panel(id="message")
+        self._bar, self._message = PageBar(self.PAGE, club, guest), Panel(id="message")
         self._is_stale = False
 
     def body(self) -> ComposeResult:

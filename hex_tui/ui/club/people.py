@@ -10,6 +10,7 @@ from hex_tui.club.names import marked
 from hex_tui.ui.club.menus import Choices, choose
 from hex_tui.ui.club.navigation import OpenPerson, OpenProfile, OpenTable
 from hex_tui.ui.club.offers import offer_game
+from hex_tui.ui.club.organiser_tasks import OrganiserTasks
 from hex_tui.ui.common.display import DisplayApp
 from hex_tui.ui.common.text_prompt import TextPrompt
 
@@ -26,9 +27,13 @@ def person_menu(
         for table in filter(None, map(club.tables.live_game_of, club.online.connections_of(id))):
             choices["Watch their game"] = partial(app.post_message, OpenTable(table, False))
     if (name, id) != (guest.name, guest.member_id):
-        is_muted = has_muted(guest, id, name, by_name=True)
+        is_muted = has_muted(
+            guest, None if id is None else club.members.get(id), name, by_name=True
+        )
         mute = partial(club.set_muted, guest, account_of(id, name), not is_muted)
         choices["Unmute" if is_muted else "Mute"] = mute
+        if guest.is_organiser:
+            choices |= OrganiserTasks(app, club, guest).about_person(name, person.line)
     if choices:
         choose(app, marked(name, id is None), choices)
 

@@ -1,6 +1,7 @@
 """A member: their rating and its graph, and their past games."""
 
 import contextlib
+import time
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,16 +12,20 @@ from textual.content import Content
 from hex_tui.club.club import Club
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest
+from hex_tui.club.leaderboard import DAYS_TO_BE_RANKED
 from hex_tui.club.members import Member
-from hex_tui.engine import new_game
+from hex_tui.club.organising.reports import day_of
+from hex_tui.club.vacations import current
+from hex_tui.engine import VARIANTS, new_game
 from hex_tui.play.words import counted
 from hex_tui.ui.board.view import BoardPreview
+from hex_tui.ui.club.correspondence import vacation
 from hex_tui.ui.club.navigation import OpenResult
 from hex_tui.ui.club.offers import offer_game
 from hex_tui.ui.club.page import BACK, PAGE_KEYS, ClubScreen
 from hex_tui.ui.club.people import keys_menu
 from hex_tui.ui.club.rating_chart import RatingChart
-from hex_tui.ui.club.result_rows import RESULT_COLUMNS, day_of, result_row
+from hex_tui.ui.club.result_rows import RESULT_COLUMNS, result_row
 from hex_tui.ui.club.rows import MORE, PAGE, RowList, remark
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.common.screen import Availability, Parameters, available
@@ -31,6 +36,7 @@ class ProfileScreen(ClubScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "challenge", "Challenge", tooltip="Challenge this member"),
         Binding("K", "keys", "My keys", tooltip="Add or remove your SSH keys"),
+        Binding("V", "vacation", "Vacation", tooltip="Stop your correspondence clocks"),
         *PAGE_KEYS,
         *BACK,
     ]
@@ -48,7 +54,7 @@ class ProfileScreen(ClubScreen):
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
         is_own = self._member == self.guest.member_id
-        if action == "keys":
+        if action in ("keys", "vacation"):
             return available(self.guest.member, in_footer=is_own)
         return available(action != "challenge" or not is_own)
 
@@ -56,7 +62,7 @@ class ProfileScreen(ClubScreen):
         member = self.club.members.get(self._member)
         self._facts.border_title = Content(member.name)
         self._facts.show(self._facts_about(member))
-        self._chart.show("Rating", self.club.results.ratings_of(member))
+        self._chart.show("Rating", self.club.results.ratings_of(member, self.club.variant))
         results = self.club.results.newest(self._most + 1, member)
         rows = [result_row(result, member.id) for result in results[: self._most]]
         if len(results) > self._most:
@@ -64,18 +70,34 @@ class ProfileScreen(ClubScreen):
         self._games.show(rows or [remark("No finished games yet.")])
 
     def _facts_about(self, member: Member) -> Content:
-        wins, losses = self.club.results.wins_and_losses(member)
-        rank = f"Number {self.club.members.rank_of(member)} in the club"
-        role = "Banned" if member.is_banned else "Organiser" if member.is_organiser else "Member"
+        club, board = self.club, self.club.leaderboard
+        wins, losses = club.results.wins_and_losses(member)
+        form, rank = board.form_of(member.id, club.variant), board.rank_of(member, club.variant)
+        standing = f"Number {rank} in the club" if rank else "Not ranked"
+        if form.games and form.is_provisional:
+            standing = f"Provisional: day {form.days} of {DAYS_TO_BE_RANKED}"
+        others = (
+            f"{VARIANTS[variant].title} {board.rating_of(member.id, variant)}"
+            for variant in board.variants
+            if variant != club.variant and board.form_of(member.id, variant).games
+        )
         lines = (
-            rank if member.games and not member.is_banned else "Not ranked",
-            counted(member.games, "rated game"),
+            standing,
+            counted(form.games, "rated game"),
             f"{wins} won, {losses} lost in all",
-            "",
-            f"{role}, here now" if self.club.online.connections_of(member.id) else role,
+            ", ".join(others),
+            self._role_of(member),
             f"Joined {day_of(member.joined)}",
         )
-        return Content.assemble((f"{member.rating.in_full}\n", "bold $accent"), "\n".join(lines))
+        return Content.assemble((f"{form.rating.in_full}\n", "bold $accent"), "\n".join(lines))
+
+    def _role_of(self, member: Member) -> str:
+        if self.club.members.is_shut_out(member):
+            return "No longer a member" if member.is_removed else "Banned"
+        role = "Organiser" if member.is_organiser else "Member"
+        if current(member.vacations, time.time()):
+            return f"{role}, on vacation"
+        return f"{role}, here now" if self.club.online.connections_of(member.id) else role
 
     def on_option_list_option_highlighted(self) -> None:
         if isinstance(self._games.subject, int) and self.has_class("-spacious"):
@@ -97,3 +119,6 @@ class ProfileScreen(ClubScreen):
 
     def action_keys(self) -> None:
         keys_menu(self.app, self.club, self.guest)
+
+    def action_vacation(self) -> None:
+        vacation(self.app, self.club, self.guest)

@@ -1,7 +1,6 @@
 """A finished game as a row of a list, from one member's side."""
 
-import time
-
+from hex_tui.club.organising.reports import day_of
 from hex_tui.club.results import Result
 from hex_tui.ui.club.rows import Column, Row
 
@@ -10,10 +9,6 @@ RESULT_COLUMNS = (
     Column(4), Column(), Column(4, "", "right"), Column(14, "dim"), Column(16, "dim"),
     Column(10, "dim"),
 )  # fmt: skip
-
-
-def day_of(moment: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(moment))
 
 
 def result_row(result: Result, member: int) -> Row:

@@ -29,15 +29,12 @@ class TournamentsScreen(ClubScreen):
     def __init__(self, club: Club, guest: Guest) -> None:
         super().__init__(club, guest)
         self._list = RowList("Tournaments", Column(), Column(8), Column(16), Column(26, "dim"))
-        # They cannot change, and working out who won is not free.
-        self._past: dict[int, Row] = {}
 
     def body(self) -> ComposeResult:
         yield self._list
 
     def availability(self, action: str, parameters: Parameters) -> Availability:
-        member = self.guest.member
-        return available(action != "new_tournament" or (member and member.is_organiser))
+        return available(action != "new_tournament" or self.guest.is_organiser)
 
     def redraw(self) -> None:
         rows, listed = [], self.club.director.listed()
@@ -51,18 +48,13 @@ class TournamentsScreen(ClubScreen):
         self._list.show(rows or [remark("None yet. An organiser can start one with n.")])
 
     def _row(self, tournament: Tournament) -> Row:
-        if tournament.id in self._past:
-            return self._past[tournament.id]
         is_in, status = self.guest.member_id in tournament.active, tournament.status
-        if tournament.stage is Stage.SIGN_UP:
+        if tournament.stage is Stage.SIGN_UP and not tournament.is_checking_in:
             status = counted(len(tournament.players), "player")
         elif tournament.stage is Stage.FINISHED:
             status = f"★ {self.club.director.winners(tournament)}"
         entered = "entered" if is_in and tournament.is_open else ""
-        row = Row(tournament.id, (f" {tournament.name}", entered, status, tournament.description))
-        if not tournament.is_open:
-            self._past[tournament.id] = row
-        return row
+        return Row(tournament.id, (f" {tournament.name}", entered, status, tournament.description))
 
     def on_option_list_option_selected(self) -> None:
         self.post_message(OpenTournament(self._list.subject))

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 LOCAL_ACTIONS = frozenset(
     {"learn", "my_games", "new_study", "puzzles", "save_copy", "screenshot", "suspend_process"}
 )
-CLUB_ACTIONS = frozenset({"abandon", "claim", "next_game", "rejoin", "talk"})
+CLUB_ACTIONS = frozenset(
+    {"abandon", "claim", "conditional_moves", "next_game", "private_board", "rejoin", "talk"}
+)
 
 
 @dataclass

@@ -208,6 +208,9 @@ class GameScreen(BoardScreen):
             notes = link_notes(view.state) | notes
         self._explaining.follow(view.state)
         notes = notes | self._explaining.notes
+        if premove := self.me.premove:
+            colour = view.state.colour_of(min(self.me.seats))
+            notes[premove] = Note("+", colour, Emphasis.GHOST)
         self.board.is_open = not (view.is_over or self.is_too_small or self._looking_at)
         self.board.asks_twice = settings.confirm and self.me.my_turn
         self.board.show(shown.state, {} if self._looking_at else notes)
@@ -311,8 +314,11 @@ class GameScreen(BoardScreen):
     def play(self, move: Move) -> None:
         if self._looking_at:
             raise Refused("you are looking back; End returns to the game")
+        premove = self.me.premove
         if not self._explaining.takes(move):
             self.me.play(move, self.view.revision)
+        if self.me.premove != premove:
+            self.redraw()
 
     def action_swap(self) -> None:
         self.play(SWAP)

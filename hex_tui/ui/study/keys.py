@@ -72,5 +72,6 @@ KEYS: list[BindingType] = [
 
 # An action with a name for its parameter goes by that name.
 NEED_A_LIBRARY = {"explorer", "find_games", "add_to_library", "practise", "play_on"}
+NEED_A_COMPUTER = {"report", "best", "next_point", "next_candidate", "solve", "links", "explain"}
 # What the footer lists while a tool is in hand.
 WITH_A_TOOL = {"choose", "put_tool_down", "change_mover", "undo", "edits", "help"}

@@ -1,5 +1,7 @@
 """All that the study screen shows, and the choices of what to show. It needs no app."""
 
+from collections.abc import Callable
+
 from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.engine import Cell, GameState
 from hex_tui.records.tree import Action, Node, Record
@@ -20,10 +22,14 @@ class Study:
         analyst: Analyst,
         saving: Saving | None = None,
         shows_best: bool = False,
+        save_privately: Callable[[], object] | None = None,
     ) -> None:
+        """With `save_privately` it is a board for a game in progress, and has no computer."""
+        self.has_computer = save_privately is None
         self.record, self.analyst, self.saving = record, analyst, saving
         self.line, self.review = Line(record), LineReview(record, analyst)
-        self.editing = Editing(record, saving.file.save) if saving else Editing(record)
+        save = saving.file.save if saving else save_privately
+        self.editing = Editing(record, save) if save else Editing(record)
         self.explorer = Explorer(saving.index if saving else None)
         self.shows = {"best": shows_best, "mistakes": False, "numbers": False, "links": False}
         # The best move whose line is drawn.

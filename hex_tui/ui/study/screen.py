@@ -22,7 +22,7 @@ from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.common.navigation import FindGames, OpenPasted
 from hex_tui.ui.common.screen import Availability, Parameters, available
 from hex_tui.ui.study.chart import ChanceChart
-from hex_tui.ui.study.keys import KEYS, NEED_A_LIBRARY, WITH_A_TOOL
+from hex_tui.ui.study.keys import KEYS, NEED_A_COMPUTER, NEED_A_LIBRARY, WITH_A_TOOL
 from hex_tui.ui.study.model import Study
 from hex_tui.ui.study.move_choices import MoveChoices
 from hex_tui.ui.study.notes import notes_for
@@ -79,6 +79,8 @@ class StudyScreen(BoardScreen):
     def availability(self, action: str, parameters: Parameters) -> Availability:
         study, tool = self.study, self.study.editing.tool
         name = str(parameters[0]) if parameters and isinstance(parameters[0], str) else action
+        if name in NEED_A_COMPUTER and not study.has_computer:
+            return available(False)
         is_allowed = {
             "save_to_origin": study.saving and study.saving.origin,
             "put_tool_down": tool,

@@ -1,0 +1,1 @@
+"""What organisers can do, on the host and from their own screens."""

@@ -1,0 +1,38 @@
+"""Exports and backups as files. They read the database apart, so any thread can make them."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from hex_tui.club.limits import Limits
+from hex_tui.club.organising.commands import report
+from hex_tui.club.services import Services
+from hex_tui.storage.files import Conflict, StorageError, reason, write_file
+
+
+def read_report(folder: Path, words: Sequence[str]) -> str:
+    with contextlib.closing(Services(folder, Limits(), read_only=True)) as club:
+        return "".join(report(club, words))
+
+
+def write_export(folder: Path, words: Sequence[str], target: Path) -> None:
+    if not (text := read_report(folder, words)):
+        raise StorageError("there is no finished game to export")
+    try:
+        # Without the byte order mark, Excel garbles names outside ASCII.
+        write_file(target, text.encode("utf-8-sig" if words[0] == "standings" else "utf-8"))
+    except Conflict:
+        raise StorageError(f"{target} exists already") from None
+    except OSError as error:
+        raise StorageError(f"cannot write {target}: {reason(error)}") from None
+
+
+def new_path(folder: Path, stem: str, suffix: str) -> Path:
+    """For a file that an organiser asks for from their screen, where they cannot name one."""
+    with contextlib.suppress(OSError):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    stem = f"{stem}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
+    names = (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix for n in itertools.count(1))
+    return next(folder / name for name in names if not (folder / name).exists())

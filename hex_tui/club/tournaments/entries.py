@@ -1,0 +1,97 @@
+"""Who is in a tournament. Each function returns it as changed, or refuses."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from hex_tui.club.errors import GuestRefused
+from hex_tui.club.members import Member
+from hex_tui.club.tournaments.pairing import round_robin_rounds, unplayed_pairs
+from hex_tui.club.tournaments.tournament import MOST_PLAYERS, Stage, System, Tournament
+
+NO_SHOWS_TO_BE_OUT = 2
+
+
+def _without(players: tuple[int, ...], player: int) -> tuple[int, ...]:
+    return tuple(each for each in players if each != player)
+
+
+def check_sign_up(tournament: Tournament) -> None:
+    if tournament.stage is not Stage.SIGN_UP:
+        raise GuestRefused(f"sign-up for {tournament.name} has closed")
+
+
+def check_open(tournament: Tournament) -> None:
+    if not tournament.is_open:
+        raise GuestRefused(f"{tournament.name} is over")
+
+
+def entered(tournament: Tournament, member: Member) -> Tournament:
+    """During a check-in this checks them in too. After the start they come in with no points."""
+    check_open(tournament)
+    if member.id not in tournament.players:
+        if len(tournament.players) >= (most := MOST_PLAYERS[tournament.system]):
+            raise GuestRefused(f"{tournament.name} is full, with {most} players")
+        if member.aliases.intersection(tournament.players):
+            raise GuestRefused("that key has entered already, under another name")
+        tournament = replace(tournament, players=(*tournament.players, member.id))
+        if tournament.stage is Stage.PLAYING:
+            tournament = _with_room_for_a_latecomer(tournament)
+    if tournament.checked_in is not None and member.id not in tournament.checked_in:
+        tournament = replace(tournament, checked_in=(*tournament.checked_in, member.id))
+    return replace(tournament, withdrawn=_without(tournament.withdrawn, member.id))
+
+
+def _with_room_for_a_latecomer(tournament: Tournament) -> Tournament:
+    if tournament.system is System.ROUND_ROBIN:
+        games = sum(tournament.players[-1] in pair for pair in unplayed_pairs(tournament))
+        return replace(tournament, has_late_entries=True, rounds=tournament.round + games)
+    if tournament.round >= tournament.rounds:
+        raise GuestRefused(f"the last round of {tournament.name} has been paired")
+    return tournament
+
+
+def withdrawn(tournament: Tournament, member: Member) -> Tournament:
+    """Their later games are forfeited, or in a Swiss not paired."""
+    if member.id not in tournament.active or not tournament.is_open:
+        raise GuestRefused(f"{member.name} is not playing in {tournament.name}")
+    if tournament.stage is Stage.PLAYING:
+        return replace(tournament, withdrawn=(*tournament.withdrawn, member.id))
+    checked_in = tournament.checked_in and _without(tournament.checked_in, member.id)
+    return replace(
+        tournament, players=_without(tournament.players, member.id), checked_in=checked_in
+    )
+
+
+def without_no_shows(before: Tournament, tournament: Tournament) -> Tournament:
+    """Only a new forfeit puts someone out, so an organiser can let them back in."""
+    out = [
+        player
+        for player in tournament.active
+        if tournament.no_shows(player) >= max(NO_SHOWS_TO_BE_OUT, before.no_shows(player) + 1)
+    ]
+    return replace(tournament, withdrawn=(*tournament.withdrawn, *out))
+
+
+def with_check_in(tournament: Tournament) -> Tournament:
+    check_sign_up(tournament)
+    if not tournament.is_live:
+        raise GuestRefused("only a live tournament has a check-in")
+    if tournament.is_checking_in:
+        raise GuestRefused(f"the check-in for {tournament.name} is open already")
+    return replace(tournament, checked_in=())
+
+
+def begun(tournament: Tournament, rating_of: Callable[[int], float]) -> Tournament:
+    """Seeded, and without those who did not check in."""
+    check_sign_up(tournament)
+    checked_in = tournament.checked_in
+    players = [each for each in tournament.players if checked_in is None or each in checked_in]
+    if len(players) < 2:
+        who = "" if checked_in is None else " who have checked in"
+        raise GuestRefused(f"a tournament needs two players or more{who}")
+    rounds = round_robin_rounds(len(players))
+    if tournament.system is System.SWISS:
+        rounds = min(rounds, tournament.rounds or math.ceil(math.log2(len(players))) + 1)
+    seeded = tuple(sorted(players, key=lambda player: -rating_of(player)))
+    return replace(tournament, stage=Stage.PLAYING, players=seeded, rounds=rounds)
