@@ -1,6 +1,6 @@
 """Photograph the real game: python -m tests.picture OUT.png 80x24 KEYS [NAME=VALUE] [FLAGS]
 
-In KEYS a comma is Enter. Needs Pillow and the DejaVu Sans Mono font.
+In KEYS a comma is Enter. Needs Pillow and the DejaVu fonts.
 """
 
 import sys
@@ -26,11 +26,14 @@ BLOCKS |= {block: [(0, 0, run, 8)] for run, block in enumerate("▏▎▍▌▋�
 BLOCKS |= {
     "▀": [(0, 0, 8, 4)], "▔": [(0, 0, 8, 1)], "▐": [(4, 0, 8, 8)], "▕": [(7, 0, 8, 8)],
     "▟": [(4, 0, 8, 8), (0, 4, 4, 8)], "▜": [(4, 0, 8, 8), (0, 0, 4, 4)],
+    "▙": [(0, 0, 4, 8), (4, 4, 8, 8)], "▗": [(4, 4, 8, 8)], "▖": [(0, 4, 4, 8)],
 }  # fmt: skip
 
 
 def photograph(screen):
     fonts = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 16.6) for weight in ("", "-Bold")]
+    # As in a terminal, the Braille patterns come from a font that has them.
+    braille = ImageFont.truetype("DejaVuSans.ttf", 16.6)
     image = Image.new("RGB", (screen.columns * WIDTH, screen.lines * HEIGHT))
     pen = ImageDraw.Draw(image)
     for y in range(screen.lines):
@@ -44,7 +47,9 @@ def photograph(screen):
             for box in BLOCKS.get(cell.data, ()):
                 x0, y0, x1, y1 = (round(n * size / 8) for n, size in zip(box, (WIDTH, HEIGHT) * 2))
                 pen.rectangle((left + x0, top + y0, left + x1 - 1, top + y1 - 1), ink)
-            if cell.data not in BLOCKS:
+            if "\u2800" <= cell.data <= "\u28ff":
+                pen.text((left - 1, top), cell.data, ink, braille)
+            elif cell.data not in BLOCKS:
                 pen.text((left, top), cell.data, ink, fonts[cell.bold])
             if cell.underscore:
                 pen.line((left, top + HEIGHT - 2, left + WIDTH - 1, top + HEIGHT - 2), ink)

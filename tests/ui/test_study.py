@@ -206,7 +206,7 @@ async def test_pointing_at_a_candidate_shows_its_line_by_an_outside_engine():
         await player.type("i")
         await player.until(lambda: player.on_cell("e7") == "61")
         await player.hover(*player.place_of("e7   61%"))
-        assert [player.on_cell(c) for c in ("e7", "d9", "j3", "b2")] == ["1", "2", "3", ""]
+        assert [player.on_cell(c) for c in ("e7", "d9", "j3", "b2")] == ["61", "2", "3", ""]
         await player.click_text("b2   40%")
         assert str(player.state.last_cell) == "b2"
 

@@ -52,7 +52,7 @@ async def test_the_explorer_reads_the_folder_once_each_time_it_is_turned_on(tmp_
     explorer.toggle()
     assert await explorer.refresh()
     await explorer.look(start)
-    assert explorer.counts == {cells("c2")[0]: 1}
+    assert [(str(each.move), each.games) for each in explorer.moves] == [("c2", 1)]
 
 
 def test_pointing_goes_round_the_best_moves_and_ends_with_the_position():

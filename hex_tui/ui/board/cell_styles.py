@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from hex_tui.engine import Board, Cell, Colour, GameState
 from hex_tui.ui.board.geometry import Kind, Scale
-from hex_tui.ui.common.themes import Palette
+from hex_tui.ui.common.themes import Palette, ink_on
 
-BLACK, WHITE = "#000000", "#ffffff"
+_SPARKLE = "#ffd75f"
 
 
 class Ink(NamedTuple):
@@ -26,12 +26,8 @@ class Emphasis(Enum):
     GHOST = auto()
     # A wash of a player's colour, quiet enough to cover half of the board.
     TINTED = auto()
-    BEST = auto()
-    FAIR = auto()
-    POOR = auto()
-
-
-_RANKS = (Emphasis.BEST, Emphasis.FAIR, Emphasis.POOR)
+    # A move to choose, shaded by its worth.
+    CANDIDATE = auto()
 
 
 class Note(NamedTuple):
@@ -40,6 +36,8 @@ class Note(NamedTuple):
     text: str
     colour: Colour | None = None
     emphasis: Emphasis = Emphasis.PLAIN
+    # Of a candidate: 0 for the best, up to 4.
+    shade: int = 0
 
 
 class Scene(NamedTuple):
@@ -53,7 +51,7 @@ class Scene(NamedTuple):
 class CellStyle(NamedTuple):
     """`glyphs` are (offset from the centre, character, ink), and `body` inks the rest.
 
-    `outline` is the colour of the line between this stone and a neighbour that looks the same.
+    `outline` is the colour of the line between this cell and a neighbour of the same fill.
     """
 
     body: Ink
@@ -74,11 +72,16 @@ def _heavy_text(state: GameState, cell: Cell) -> str:
     return f"{' rR'[red]}{state.rules.weights[cell]}{' bB'[blue]}"
 
 
+def _written_on(fill: str) -> Ink:
+    return Ink(ink_on(fill), fill, "bold")
+
+
 class CellStyler(NamedTuple):
     palette: Palette
     scale: Scale
     has_colour: bool
     landmarks: frozenset[Cell]
+    is_tiled: bool = False
 
     def style(self, cell: Cell, scene: Scene) -> CellStyle:
         if self.scale.kind is Kind.FILLED:
@@ -92,83 +95,85 @@ class CellStyler(NamedTuple):
         if note.emphasis in (Emphasis.PLAIN, Emphasis.FAINT):
             return None
         if not self.has_colour:
-            is_loud = note.emphasis in (Emphasis.URGENT, Emphasis.BEST)
+            is_loud = note.emphasis in (Emphasis.URGENT, Emphasis.CANDIDATE) and not note.shade
             return Ink(attributes="bold reverse" if is_loud else "bold")
-        if note.emphasis is Emphasis.URGENT:
-            return Ink(palette.background, palette.accent, "bold")
-        if note.emphasis is Emphasis.GHOST:
-            return Ink(BLACK, palette.teams[note.colour or 0].cursor, "bold")
+        team = palette.teams[note.colour or 0]
         if note.emphasis is Emphasis.TINTED:
-            team = palette.teams[note.colour or 0]
-            return Ink(team.text, team.card)
-        rank = _RANKS.index(note.emphasis)
-        return Ink(WHITE if rank and palette.is_dark else BLACK, palette.candidates[rank], "bold")
+            return Ink(team.text if palette.is_dark else team.side, team.tint, "bold")
+        fills = {Emphasis.URGENT: palette.accent, Emphasis.GHOST: team.ghost}
+        return _written_on(fills.get(note.emphasis, palette.candidates[note.shade]))
 
     def _stone(self, cell: Cell, stone: Colour, scene: Scene) -> Ink:
         if not self.has_colour:
             return Ink(attributes=("bold reverse", "bold", "bold underline")[stone])
         team, outcome = self.palette.teams[stone], scene.state.outcome
         if cell in scene.sparkling:
-            return Ink(BLACK, "#ffd75f", "bold")
-        if outcome and outcome.chain and cell not in outcome.chain:
-            return Ink(self.palette.text, team.side if self.palette.is_dark else team.card)
-        return Ink(team.letter, team.stone, "bold")
+            return _written_on(_SPARKLE)
+        is_dimmed = outcome and outcome.chain and cell not in outcome.chain
+        return _written_on(team.dimmed if is_dimmed else team.stone)
 
     def _note_colour(self, note: Note) -> str:
         if note.emphasis is Emphasis.FAINT:
             return self.palette.muted
         return self.palette.accent if note.colour is None else self.palette.teams[note.colour].text
 
+    def _empty_fill(self, cell: Cell) -> str:
+        palette = self.palette
+        return palette.tiles[(cell.column - cell.row) % 3] if self.is_tiled else palette.empty
+
+    def _cursor(self, mover: Colour | None) -> Ink:
+        """Its writing says whose stone it would place."""
+        palette = self.palette
+        if mover is None:
+            return Ink(palette.background, palette.cursor)
+        team = palette.teams[mover]
+        return Ink(team.side if palette.is_dark else team.ghost, palette.cursor, "bold")
+
     def _hexagon(self, cell: Cell, scene: Scene) -> CellStyle:
         palette, state, note = self.palette, scene.state, scene.notes.get(cell)
         stone, weight = state.stone_at(cell), state.rules.weights.get(cell)
-        in_chain = state.outcome is not None and cell in state.outcome.chain
+        is_last, outline = cell == state.last_cell, palette.grid
         if stone is not None:
             ink, outline = self._stone(cell, stone, scene), palette.teams[stone].side
-            outline = palette.teams[stone].card if ink.fill == outline else outline
-            mark = "★" if in_chain else "◆" if cell == state.last_cell else ""
+            in_chain = state.outcome is not None and cell in state.outcome.chain
+            mark = "★" if in_chain else "◆" if is_last else ""
             text = f"{stone.letter if palette.has_letters else ''}{weight or ''}{mark}"
+        elif weight:
+            ink, text = _written_on(palette.heavy), _heavy_text(state, cell) + "◆" * is_last
         else:
-            ink, outline = Ink(palette.faint, palette.empty[(cell.column - cell.row) % 3]), None
-            text = "·" if cell in self.landmarks else ""
-            if weight:
-                ink, text = Ink(palette.text, palette.heavy, "bold"), _heavy_text(state, cell)
-                text, outline = text + "◆" if cell == state.last_cell else text, palette.empty[0]
+            ink = Ink(palette.grid, self._empty_fill(cell))
+            text = "•" if cell in self.landmarks else ""
         if note:
             text = note.text
-            if stone is None:
-                ink = self._fill_for(note) or Ink(self._note_colour(note), ink.fill, "bold")
-                if self._fill_for(note):
-                    outline = palette.candidates[2] if note.emphasis in _RANKS else palette.empty[0]
-        if cell == scene.cursor:
-            if stone is not None or state.to_move is None or (note and self._fill_for(note)):
-                text = f"[{text:^2}]" if len(text) < 3 or self.scale.width > 4 else f"[{text[:3]}"
-                ink = ink._replace(colour=palette.text) if stone is None and not note else ink
-            else:
-                # Inked in a neighbour's tone, which the terminal already holds: fewer bytes.
-                dark = palette.empty[(cell.column - cell.row + 1) % 3] if palette.is_dark else BLACK
-                ink = Ink(dark, palette.teams[state.to_move].cursor)
-                text = text if weight or note else str(cell)
-        start = -(len(text) // 2)
+            if stone is None and (filled := self._fill_for(note)):
+                ink, outline = filled, filled.colour or outline
+            elif stone is None:
+                ink = Ink(self._note_colour(note), ink.fill, "bold")
+        if cell == scene.cursor and stone is None:
+            ink, text = self._cursor(state.to_move), text if weight or note else str(cell)
+        elif cell == scene.cursor and (len(text) < 3 or self.scale.width > 4):
+            text = f"[{text:^2}]" if len(text) != 1 or self.scale.width == 4 else f"[{text}]"
+        elif cell == scene.cursor:
+            text = f"[{text[:3]}"
         glyphs = tuple(
             (at, character, ink)
-            for at, character in enumerate(text, start)
+            for at, character in enumerate(text, -(len(text) // 2))
             if at < self.scale.width // 2
         )
-        return CellStyle(Ink(None, ink.fill), glyphs, outline)
+        return CellStyle(Ink(None, ink.fill), glyphs, None if self.is_tiled else outline)
 
     def _character(self, cell: Cell, scene: Scene) -> CellStyle:
         """A letter or a dot, and brackets on either side."""
         palette, state, note = self.palette, scene.state, scene.notes.get(cell)
         stone, weight = state.stone_at(cell), state.rules.weights.get(cell)
         on_slab = self.scale.kind is Kind.SLAB
-        paper = palette.empty[0] if on_slab else palette.background
-        body = Ink(palette.faint, paper)
+        paper = palette.empty if on_slab else palette.background
+        body = Ink(palette.grid if on_slab else palette.faint, paper)
         inks = [body] * 3
         if stone is not None:
             text, body = f" {stone.letter}{weight or ' '}", self._stone(cell, stone, scene)
             if on_slab and not (palette.has_letters or note or weight):
-                text, body = " ● ", Ink(body.fill, paper)
+                text, body = " ◆ " if cell == state.last_cell else " ● ", Ink(body.fill, paper)
             inks = [body] * 3
         elif weight:
             text = _heavy_text(state, cell)
@@ -199,9 +204,15 @@ class CellStyler(NamedTuple):
         if state.outcome and cell in state.outcome.chain:
             if not on_slab or palette.has_letters:
                 enclose("**", palette.text)
-        elif cell == state.last_cell:
+        elif cell == state.last_cell and "◆" not in text:
             enclose("()", palette.text)
-        if cell == scene.cursor:
+        if cell == scene.cursor and on_slab and self.scale.width < 4:
+            # Brackets would cover the numbers on either side.
+            lit = self._cursor(state.to_move if stone is None else stone)
+            glyphs |= {at: (glyphs[at][0], lit) for at in range(len(note.text[:2]) if note else 1)}
+        elif cell == scene.cursor and note and note.text[1:] and self.scale.width < 4:
+            glyphs[-1] = ("[", Ink(palette.text, paper, "bold"))
+        elif cell == scene.cursor:
             mover = state.to_move
             enclose("[]", palette.text if mover is None else palette.teams[mover].text)
         return CellStyle(body, tuple((at, *glyph) for at, glyph in glyphs.items()))

@@ -1,7 +1,7 @@
 """Inks a geometry's lines with a scene, and knows which cells a new scene changes."""
 
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 
 from rich.segment import Segment
@@ -11,9 +11,13 @@ from hex_tui.engine import Cell, Colour
 from hex_tui.ui.board.cell_styles import CellStyle, CellStyler, Ink, Scene
 from hex_tui.ui.board.geometry import SLAB, Area, Geometry, Role, Slot
 
-# The thin line nearest to where each eighth block ends.
-_SEAM_LINES = dict(zip("▁▂▃▄▅▆▇", "▁▁───▔▔"))
-_SIDE_LABEL = "#e4e4e4"
+# At the smallest scale, a stone rounds off its corners into an empty neighbour. By the line that
+# the corner replaces, and whether the stone is the lower of the two.
+_CORNERS = {
+    **dict(zip(product("⡠⠊⠑⢄", [True]), "▗▅▅▖")),
+    **dict(zip(product("⠑⢄⡠⠊", [False]), "▙▃▃▟")),
+}
+_SIDE_LABEL = "#ffffff"
 
 
 @cache
@@ -24,6 +28,7 @@ def _style(ink: Ink) -> Style:
 class Drawing:
     def __init__(self, geometry: Geometry, styler: CellStyler) -> None:
         self.geometry, self.styler = geometry, styler
+        self._rounds_corners = geometry.scale.width == 4 and not styler.is_tiled
         self._scene: Scene | None = None
         self._styles: dict[Cell, CellStyle] = {}
         # By line and column, until a cell that reaches there changes.
@@ -81,12 +86,14 @@ class Drawing:
             if marks := self._styles[cell].glyphs:
                 x = geometry.centre(cell)[0]
                 for offset, character, ink in marks:
-                    glyphs[x + offset] = (character, ink)
+                    # In narrow cells a bracket must not make 61 look like 6.
+                    if not (offset == -1 and character in "[(" and glyphs[x - 1][0].isdigit()):
+                        glyphs[x + offset] = (character, ink)
         runs = groupby(glyphs[left : left + width], key=itemgetter(1))
         return [Segment("".join([glyph[0] for glyph in run]), _style(ink)) for ink, run in runs]
 
     def _glyph(self, slot: Slot) -> tuple[str, Ink]:
-        character, back, front, role, _ = slot
+        character, back, front, role, _, line = slot
         palette = self.styler.palette
         if role is Role.STROKE or role is Role.LABEL:
             if isinstance(back, Cell):
@@ -99,13 +106,16 @@ class Drawing:
         if character == " " and role is Role.BLOCK:
             return character, Ink(None, fill)
         colour = self._fill(front)
-        style = self._styles.get(back) if colour == fill and isinstance(back, Cell) else None
-        if style and style.outline:
-            return _SEAM_LINES.get(character, "▏"), Ink(style.outline, fill)
-        return character, Ink(None if role is Role.WALL else colour, fill)
+        if isinstance(back, Cell) and colour == fill and (outline := self._styles[back].outline):
+            return line, Ink(outline, fill)
+        if role is Role.WALL:
+            return character, Ink(None, fill)
+        if palette.empty in (fill, colour) and self._rounds_corners and isinstance(back, Cell):
+            character = _CORNERS.get((line, fill == palette.empty), character)
+        return character, Ink(colour, fill)
 
     def _fill(self, area: Area) -> str | None:
         palette = self.styler.palette
         if isinstance(area, Cell):
-            return palette.empty[0] if area is SLAB else self._styles[area].body.fill
+            return palette.empty if area is SLAB else self._styles[area].body.fill
         return palette.background if area is None else palette.teams[area].side

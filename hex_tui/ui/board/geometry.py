@@ -43,7 +43,7 @@ class Viewpoint(NamedTuple):
 
 
 class Role(Enum):
-    # Two areas of solid colour, and the line between two cells.
+    # Two areas of solid colour; and the column in which a cell meets its western neighbour.
     BLOCK = auto()
     WALL = auto()
     # A character on the background, in a side's colour if it has one.
@@ -52,13 +52,17 @@ class Role(Enum):
 
 
 class Slot(NamedTuple):
-    """One character of the empty board. A click on it chooses `owner`."""
+    """One character of the empty board. A click on it chooses `owner`.
+
+    `line` is the piece of the honeycomb that is drawn there when both areas have one colour.
+    """
 
     character: str = " "
     back: Area = None
     front: Area = None
     role: Role = Role.BLOCK
     owner: Cell | None = None
+    line: str = " "
 
 
 class Geometry:

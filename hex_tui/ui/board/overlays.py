@@ -1,5 +1,7 @@
 """Notes to write on the board."""
 
+import math
+from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -7,13 +9,14 @@ from rich.cells import cell_len
 
 from hex_tui.ai.reports import Candidate, Choice, TurningPoint, is_opening, percent
 from hex_tui.engine import Cell, GameState
-from hex_tui.records.tree import Action, Node, Special
+from hex_tui.records.tree import Node, Special
 from hex_tui.tactics.patterns import intrusions, patterns
 from hex_tui.tactics.reasons import Kind, Reason
 from hex_tui.ui.board.cell_styles import Emphasis, Note
 
 if TYPE_CHECKING:
     from hex_tui.records.markup import Mark
+    from hex_tui.storage.index.rows import NextMove
     from hex_tui.tactics.explanation import Explanation
 
 LINKS_LEGEND = "r, b: gaps of a bridge (+ if shared). Colons: an edge template."
@@ -22,6 +25,8 @@ _ABOUT_THE_RIVAL = (Kind.BLOCK, Kind.DOUBLE_THREAT, Kind.INTRUSION, Kind.DEAD)
 _SHAPES = {"TR": "▲", "SQ": "■", "CR": "○", "MA": "×"}
 # How far from even a first move may be, and still be fair under the swap.
 _FAIR = 0.15
+# Where one shade gives way to the next. In an even game these losses are 4, 10 and 20 points.
+_LOSSES, _WIN_RATES = (0.16, 0.4, 0.85), (0.4, 0.47, 0.53, 0.6)
 
 
 def link_notes(state: GameState) -> dict[Cell, Note]:
@@ -33,7 +38,8 @@ def link_notes(state: GameState) -> dict[Cell, Note]:
             shared = (
                 gap in notes and notes[gap].text != ":" and notes[gap].colour is not link.colour
             )
-            notes[gap] = Note("+") if shared else Note(letter, link.colour)
+            look = Emphasis.TINTED if letter == ":" else Emphasis.PLAIN
+            notes[gap] = Note("+") if shared else Note(letter, link.colour, look)
     for link in intrusions(state):
         emphasis = Emphasis.URGENT if len(link.gaps) == 1 else Emphasis.PLAIN
         notes.update(dict.fromkeys(link.gaps, Note("!", link.colour, emphasis)))
@@ -70,14 +76,37 @@ def chance_text(candidate: Candidate) -> str:
     return percent(candidate.chance).removesuffix("%")
 
 
+def _log_odds(chance: float) -> float:
+    chance = min(0.995, max(0.005, chance))
+    return math.log(chance / (1 - chance))
+
+
+def shade_of(candidate: Candidate, best: Candidate) -> int:
+    """By the loss in log odds, so that the moves of a lopsided position differ too."""
+    if candidate is best or (candidate.proved and candidate.chance):
+        return 0
+    return 1 + bisect(_LOSSES, _log_odds(best.chance) - _log_odds(candidate.chance))
+
+
 def candidate_notes(candidates: Sequence[Candidate]) -> dict[Cell, Note]:
-    notes = {}
-    for rank, candidate in enumerate(candidates):
-        is_fair = candidates[0].chance - candidate.chance < 0.1
-        emphasis = Emphasis.BEST if rank == 0 else Emphasis.FAIR if is_fair else Emphasis.POOR
-        if candidate.cell:
-            notes[candidate.cell] = Note(chance_text(candidate), emphasis=emphasis)
-    return notes
+    return {
+        each.cell: Note(chance_text(each), None, Emphasis.CANDIDATE, shade_of(each, candidates[0]))
+        for each in candidates
+        if each.cell
+    }
+
+
+def kept_apart(notes: Mapping[Cell, Note], is_turned: bool) -> dict[Cell, Note]:
+    """In narrow cells two numbers side by side would read as one, so the later becomes a dot."""
+    spaced: dict[Cell, Note] = {}
+    across, down = (0, 1) if is_turned else (1, 0)
+    for cell, note in notes.items():
+        before, after = (
+            spaced.get(Cell(cell.column + by * across, cell.row + by * down)) for by in (-1, 1)
+        )
+        collides = (before and before.text[1:]) or (after and after.text != "•" and note.text[1:])
+        spaced[cell] = note._replace(text="•") if collides and note.text.isdigit() else note
+    return spaced
 
 
 def first_move_notes(
@@ -92,12 +121,14 @@ def first_move_notes(
         text = chance_text(each)
         if in_tenths and not each.proved:
             text = str(min(9, round(10 * each.chance)))
-        notes[cell] = Note(text, state.to_move, Emphasis.BEST if is_good else plain)
+        emphasis = Emphasis.CANDIDATE if is_good else plain
+        shade = min(3, int(4 * abs(each.chance - aim) / _FAIR))
+        notes[cell] = Note(text, state.to_move, emphasis, shade)
     return notes
 
 
 def winning_notes(cells: Iterable[Cell]) -> dict[Cell, Note]:
-    return dict.fromkeys(cells, Note("W", emphasis=Emphasis.BEST))
+    return dict.fromkeys(cells, Note("W", emphasis=Emphasis.CANDIDATE))
 
 
 def ghost_notes(state: GameState, line: Iterable[Choice]) -> dict[Cell, Note]:
@@ -118,15 +149,21 @@ def variation_notes(node: Node) -> dict[Cell, Note]:
     return {move: Note(letter, node.state.to_move) for move, letter in letters}
 
 
-def count_notes(games: Mapping[Action, int], in_two_digits: bool) -> dict[Cell, Note]:
-    """Each move's share of the games, in percent."""
-    total, most = sum(games.values()), max(games.values(), default=0)
+def shade_of_results(games: int, wins: int) -> int:
+    """A few imagined even games keep one lucky win from looking like the best move."""
+    return len(_WIN_RATES) - bisect(_WIN_RATES, (wins + 2) / (games + 4))
+
+
+def explorer_notes(moves: Sequence["NextMove"], in_two_digits: bool) -> dict[Cell, Note]:
+    """Each move's share of the games in percent, shaded by how often it won."""
+    total, most = sum(each.games for each in moves), 99 if in_two_digits else 100
     return {
         move: Note(
-            str(max(1, min(99 if in_two_digits else 100, round(100 * count / total)))),
-            emphasis=Emphasis.BEST if count == most else Emphasis.POOR,
+            str(max(1, min(most, round(100 * games / total)))),
+            emphasis=Emphasis.CANDIDATE,
+            shade=shade_of_results(games, wins),
         )
-        for move, count in games.items()
+        for move, games, wins in moves
         if isinstance(move, Cell)
     }
 
@@ -165,7 +202,7 @@ def reason_notes(state: GameState, reason: Reason | None) -> dict[Cell, Note]:
 def mistake_notes(state: GameState, point: TurningPoint) -> dict[Cell, Note]:
     notes = reason_notes(state, point.reason)
     if point.better.cell:
-        notes[point.better.cell] = Note("!", emphasis=Emphasis.BEST)
+        notes[point.better.cell] = Note("!", emphasis=Emphasis.CANDIDATE)
     if isinstance(point.played, Cell):
         notes[point.played] = Note("×", point.mover, Emphasis.GHOST)
     return notes
@@ -179,9 +216,10 @@ def explanation_notes(
     for ladder in found.ladders if is_of_group else ():
         notes |= dict.fromkeys(ladder.pushes, Note("~", ladder.colour, Emphasis.TINTED))
     for link in sorted(found.links if is_of_group else (), key=lambda link: link.key is not None):
-        look = Emphasis.PLAIN if link.key else Emphasis.TINTED
-        notes = dict.fromkeys(link.cells, Note(":", link.colour, look)) | notes
-    notes |= dict.fromkeys(found.weak_points, Note("!"))
+        # A colon on a bare cell would be lost among the honeycomb's dots.
+        notes = dict.fromkeys(link.cells, Note(":", link.colour, Emphasis.TINTED)) | notes
+    for cell in found.weak_points:
+        notes[cell] = notes.get(cell, Note(""))._replace(text="!")
     for link in found.links if is_of_group else ():
         if link.key:
             notes[link.key] = Note("+", link.colour, Emphasis.GHOST)

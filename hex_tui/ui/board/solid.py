@@ -1,6 +1,7 @@
 """The boards of solid colour, cut from block characters and framed by the players' sides."""
 
 import math
+from functools import cache
 from itertools import pairwise
 
 from hex_tui.engine import Cell, Colour
@@ -9,6 +10,16 @@ from hex_tui.ui.board.geometry import EAST, SLAB, WEST, Area, Geometry, Point, R
 _LOWER_EIGHTHS = " ▁▂▃▄▅▆▇"
 # The part of a character that lies right of an edge, by the edge's columns a line.
 _RIGHT_OF_EDGE = {-2: "▄", -1: "▟", 0: "▐", 1: "▜", 2: "▀"}
+# The dots of a Braille pattern, by column and from the top.
+_DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
+_WALL = "⡇"
+
+
+@cache
+def _roof(offset: int, half: int) -> str:
+    """One character of a hexagon's two upper edges, in Braille dots."""
+    drops = (abs(offset + across) / half for across in (0.25, 0.75))
+    return chr(0x2800 + sum(dots[round(3 * drop)] for dots, drop in zip(_DOTS, drops)))
 
 
 class _Framed(Geometry):
@@ -78,24 +89,24 @@ class FilledGeometry(_Framed):
         (x, y), half, height = self.centre(cell), self.scale.width // 2, self.scale.height
         top, west = y - above - 1, self.around(cell)[WEST]
         for offset in range(-half, half):
-            rise = 1 - abs(offset + 0.5) / half
-            # At the smallest scale a gentler slope looks rounder.
-            eighths = round(2 + 4 * rise if half == 2 else 8 * rise)
+            eighths = round(8 - 8 * abs(offset + 0.5) / half)
             for line in range(top + 1, top + height):
                 self.slots[x + offset, line] = Slot(back=cell, owner=cell)
                 if offset == -half and west in self.board:
-                    self.slots[x + offset, line] = Slot(" ", cell, west, Role.WALL, cell)
-            self._seam(x + offset, top, eighths, cell, is_above=True)
-            self._seam(x + offset, top + height, 8 - eighths, cell, is_above=False)
+                    self.slots[x + offset, line] = Slot(" ", cell, west, Role.WALL, cell, _WALL)
+            self._seam(x + offset, top, eighths, cell, _roof(offset, half))
+            self._seam(x + offset, top + height, 8 - eighths, cell)
 
-    def _seam(self, x: int, y: int, eighths: int, cell: Cell, is_above: bool) -> None:
+    def _seam(self, x: int, y: int, eighths: int, cell: Cell, roof: str = "") -> None:
+        """With a `roof`, this is the seam above the cell."""
         old = self.slots[x, y]
         is_shared = old.character != " "
-        upper = old.back if is_above else cell
-        lower = cell if is_above else old.front if is_shared else old.back
+        upper = old.back if roof else cell
+        lower = cell if roof else old.front if is_shared else old.back
         owners = (lower, upper) if eighths > 4 else (upper, lower)
         owner = next(area for area in owners if isinstance(area, Cell))
-        self.slots[x, y] = Slot(_LOWER_EIGHTHS[eighths], upper, lower, owner=owner)
+        block = _LOWER_EIGHTHS[eighths]
+        self.slots[x, y] = Slot(block, upper, lower, owner=owner, line=roof or old.line)
 
     def _name_column(self, cell: Cell, y: int, direction: int) -> None:
         text, x = self.label(cell, direction), self.centre(self.around(cell)[direction])[0]

@@ -43,9 +43,10 @@ class BoardPicture(Widget):
         self._window = Region()
 
     def use(self, geometry: Geometry, width: int, height: int) -> None:
-        app = self.app
-        dots = landmarks(geometry.board) if app.display_settings.landmarks else frozenset()
-        styler = CellStyler(app.palette, geometry.scale, app.capabilities.depth > Depth.NONE, dots)
+        app, settings = self.app, self.app.display_settings
+        dots = landmarks(geometry.board) if settings.landmarks else frozenset()
+        has_colour, is_tiled = app.capabilities.depth > Depth.NONE, settings.drawing == "tiles"
+        styler = CellStyler(app.palette, geometry.scale, has_colour, dots, is_tiled)
         is_same = self.drawing and (self.drawing.geometry, self.drawing.styler) == (
             geometry,
             styler,

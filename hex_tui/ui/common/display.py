@@ -10,7 +10,13 @@ from hex_tui.terminal.app import TerminalApp
 from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.ui.common.themes import PALETTES, Palette, palette_for, textual_theme
 
-DRAWINGS = {"filled": "Filled hexagons", "lines": "ASCII honeycomb", "compact": "Compact"}
+DRAWINGS = {
+    "filled": "Filled hexagons",
+    "lines": "ASCII honeycomb",
+    "compact": "Compact",
+    # For a font that lacks the Braille patterns, of which the honeycomb's lines are made.
+    "tiles": "Shaded tiles",
+}
 # By `turned` and `flipped`.
 ORIENTATIONS = {
     (False, False): "a1 above, Red down",

@@ -371,7 +371,7 @@ class GameScreen(BoardScreen):
         else:
             if isinstance(move := hint.analysis.advice, Cell):
                 self._hint = reason_notes(state, hint.reason)
-                self._hint[move] = Note("!", emphasis=Emphasis.BEST)
+                self._hint[move] = Note("!", emphasis=Emphasis.CANDIDATE)
                 if self.board.cursor == cursor:
                     self.board.cursor = move
             self._hint_words = hint.text

@@ -96,7 +96,7 @@ class LessonScreen(BoardScreen):
         if not self._frames:
             marked = (cell for cell in attempt.marked if state.stone_at(cell) is None)
             notes = dict.fromkeys(marked, Note("*", emphasis=Emphasis.URGENT))
-            notes |= dict.fromkeys(attempt.picked, Note("✓", emphasis=Emphasis.BEST))
+            notes |= dict.fromkeys(attempt.picked, Note("✓", emphasis=Emphasis.CANDIDATE))
         self.set_needs(_NEEDS, state)
         self.board.is_open = self._is_open and not self.is_too_small
         self.board.show(state, notes)

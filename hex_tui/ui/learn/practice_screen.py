@@ -79,7 +79,7 @@ class PracticeScreen(BoardScreen):
         if isinstance(card.played, Cell):
             notes[card.played] = Note("×", card.state.to_move)
         if isinstance(self._tried, Cell) and verdict:
-            look = Emphasis.BEST if verdict.right else Emphasis.GHOST
+            look = Emphasis.CANDIDATE if verdict.right else Emphasis.GHOST
             notes[self._tried] = Note("✓" if verdict.right else "×", card.state.to_move, look)
         self.set_needs(_NEEDS, card.state)
         self.board.is_open = not (self._is_done or self.is_too_small)

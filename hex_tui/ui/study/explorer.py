@@ -1,11 +1,9 @@
 """What the games in the library played from the position under study."""
 
 import asyncio
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from hex_tui.engine import GameState
-from hex_tui.records.tree import Action
 
 if TYPE_CHECKING:
     from hex_tui.storage.index.game_index import GameIndex
@@ -20,10 +18,6 @@ class Explorer:
         # None until the library has answered.
         self.moves: list[NextMove] | None = None
         self._is_stale = True
-
-    @property
-    def counts(self) -> Mapping[Action, int]:
-        return {each.move: each.games for each in self.moves or ()}
 
     def toggle(self) -> None:
         self.is_on, self._is_stale = self._index is not None and not self.is_on, True

@@ -17,6 +17,7 @@ from hex_tui.text import sentence
 from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.move_list import MoveList
+from hex_tui.ui.board.overlays import kept_apart
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.common.navigation import FindGames, OpenPasted
@@ -111,6 +112,8 @@ class StudyScreen(BoardScreen):
 
     def _show_board(self) -> None:
         notes = notes_for(self.study, self.app.needs_letters, self.board.has_narrow_cells)
+        if self.board.has_narrow_cells:
+            notes = kept_apart(notes, self.app.display_settings.turned)
         self._explaining.follow(self.study.state)
         self.board.show(
             self.study.state, self._explaining.notes if self._explaining.is_on else notes
