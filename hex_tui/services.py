@@ -16,14 +16,16 @@ from hex_tui.records.tree import Record
 from hex_tui.storage.autosave import Autosave
 from hex_tui.storage.files import StorageError
 from hex_tui.storage.library import Library
-from hex_tui.storage.preferences import JsonFile, Progress
+from hex_tui.storage.preferences import JsonFile, Progress, settings_file
 from hex_tui.storage.writer import Writer
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
+    from hex_tui.ai.weights import Weights
     from hex_tui.coach.deck import Deck
     from hex_tui.coach.kept import KeptReviews
     from hex_tui.htp.client import OutsideEngine
+    from hex_tui.networks import NetworkShelf
     from hex_tui.storage.index.game_index import GameIndex
 
 
@@ -46,18 +48,22 @@ class _Absent:
 
 class LocalServices:
     def __init__(
-        self, home: Path, threads: int | None = None, analyser: list[str] | None = None
+        self,
+        home: Path,
+        threads: int | None = None,
+        analyser: list[str] | None = None,
+        network: "Weights | None" = None,
     ) -> None:
         """`threads` is the most cores that a search may use; by default, all.
 
-        `analyser` is the command of an outside engine that studies are to use.
+        `analyser` is the command of an outside engine that studies are to use, and `network`
+        a network for this run alone.
         """
         self.home, self._threads, self._analyser = home, threads, analyser
+        self._lent_network = network
         self.writer = Writer()
         self.library = Library(home, self.writer)
-        self.settings = JsonFile(
-            home / "settings.json", self.writer, "your settings", is_work=False
-        )
+        self.settings = settings_file(home, self.writer)
 
     @cached_property
     def progress(self) -> Progress:
@@ -67,7 +73,19 @@ class LocalServices:
     def pool(self) -> "Pool":
         from hex_tui.ai.pool import LocalPool
 
-        return LocalPool(threads=self._threads or os.cpu_count() or 1, log_folder=self.home)
+        pool = LocalPool(threads=self._threads or os.cpu_count() or 1, log_folder=self.home)
+        pool.networks = self.networks.in_use()
+        return pool
+
+    @cached_property
+    def networks(self) -> "NetworkShelf":
+        from hex_tui.networks import NetworkShelf
+
+        return NetworkShelf(self.home, self.settings, self._lent_network)
+
+    def use_network(self, weights: "Weights") -> None:
+        self.networks.use(weights)
+        self.pool.networks = self.networks.in_use()
 
     @cached_property
     def index(self) -> "GameIndex":
@@ -91,12 +109,10 @@ class LocalServices:
 
         return Deck(JsonFile(self.home / DECK_FILE, self.writer, "your practice"))
 
-    @property
-    def kept_reviews(self) -> "KeptReviews":
-        from hex_tui.ai.weights import weights_id, weights_path
+    def kept_reviews(self, network: "Weights") -> "KeptReviews":
         from hex_tui.coach.kept import KeptReviews
 
-        return KeptReviews(self.home, weights_id(weights_path()))
+        return KeptReviews(self.home, network.key)
 
     def outside_analyser(self) -> "OutsideEngine | None":
         if self._analyser is None:
@@ -109,6 +125,8 @@ class LocalServices:
         if level := level_of(controller):
             from hex_tui.ai.pool import ComputerPlayer
 
+            # One may have been added since the launch.
+            self.pool.networks = self.networks.in_use()
             return ComputerPlayer(self.pool, level)
         from hex_tui.htp.client import OutsideEngine
         from hex_tui.htp.process import BadEngineCommand, split_command

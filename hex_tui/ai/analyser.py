@@ -2,14 +2,21 @@
 
 import math
 import random
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from hex_tui.ai import playouts
-from hex_tui.ai.calibration import doubt_for, shown_chance
-from hex_tui.ai.network import position_of
-from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
-from hex_tui.ai.searchers import PROMISING, SMALL_BOARD_CELLS, Searchers, mover_of, solver_for
+from hex_tui.ai.evaluator import position_of
+from hex_tui.ai.reports import Analysis, Candidate, FirstMoveMap, is_opening
+from hex_tui.ai.searchers import (
+    PROMISING,
+    SMALL_BOARD_CELLS,
+    Searchers,
+    fairest_first,
+    mover_of,
+    solver_for,
+)
 from hex_tui.engine import SWAP, Cell, GameState
 from hex_tui.solver import Findings, Proof, Stop, never, within
 
@@ -18,7 +25,8 @@ MOST_CANDIDATES = 8
 _TINY_BOARD_CELLS = 25
 # Random games tell no more after this long.
 _MOST_PLAYOUT_SECONDS = 2.0
-_FIRST_MOVES_A_BATCH = 12
+# A slow network's first glance at the cells is shown as it goes, this often.
+_GLANCE_REPORT_SECONDS = 0.2
 # The moves of random games that take about as long as one evaluation by the network.
 _PLAYOUT_MOVES = 60
 
@@ -56,16 +64,11 @@ def with_proof(estimate: Analysis, proof: Proof) -> Analysis:
     return replace(estimate, chance=1.0, candidates=candidates, proved=proof.winner)
 
 
-def _analysis_of(state: GameState, candidates: tuple[Candidate, ...]) -> Analysis:
-    chance, caveat = candidates[0].chance, caveat_for(state)
-    return Analysis(mover_of(state), chance, candidates, None, caveat, doubt=doubt_for(state))
-
-
 class Analyser:
     def __init__(self, searchers: Searchers | None = None) -> None:
         searchers = searchers or Searchers()
         self.search, self._solver = searchers.search, searchers.solver
-        self._rng = searchers.rng
+        self.network, self._rng = self.search.network, searchers.rng
 
     def analyse(
         self,
@@ -97,7 +100,7 @@ class Analyser:
     ) -> Analysis:
         """`analyse` for an unfinished game of standard Hex, as if it had no swap rule."""
         finished, span = within(seconds, stop), min(0.15, seconds * 0.6)
-        cells, lead = len(state.board.cells), shown_chance(PROMISING, state.board)
+        cells, lead = len(state.board.cells), self.network.shown_chance(PROMISING, state.board)
         while True:
             spent = self.search.evaluations
             analysis = self.estimate(state, math.inf, within(span, finished))
@@ -119,9 +122,20 @@ class Analyser:
         others = [option for option in others if 80 * option.visits >= root.visits]
         others = sorted(others[: MOST_CANDIDATES - 1], key=lambda option: -option.value)
         candidates = tuple(
-            Candidate(o.cell, shown_chance(o.value, state.board), o.line) for o in (best, *others)
+            Candidate(o.cell, self.network.shown_chance(o.value, state.board), o.line)
+            for o in (best, *others)
         )
-        return _analysis_of(state, candidates)
+        return self._analysis_of(state, candidates)
+
+    def _analysis_of(self, state: GameState, candidates: tuple[Candidate, ...]) -> Analysis:
+        analysis, network = (
+            Analysis(mover_of(state), candidates[0].chance, candidates),
+            self.network,
+        )
+        if not state.rules.variant.is_classic:
+            return replace(analysis, caveat=playouts.caveat_for(state))
+        caveat, doubt = network.caveat_for(state), network.doubt_for(state)
+        return replace(analysis, caveat=caveat, doubt=doubt, network=network.weights.name)
 
     def look(self, state: GameState, evaluations: int, stop: Stop = never) -> Analysis:
         """An estimate that depends on nothing but the position and the number of evaluations.
@@ -142,7 +156,8 @@ class Analyser:
             return self.estimate(state, evaluations, stop)
         limit = self.search.evaluations + evaluations
         spent = lambda: self.search.evaluations >= limit or stop()  # noqa: E731
-        return self._opening(state, math.inf, spent, ignore)
+        most_cells = self.network.effort(state.board).openings
+        return self._opening(state, math.inf, spent, ignore, most_cells)
 
     def solve(
         self,
@@ -168,18 +183,45 @@ class Analyser:
         prove = len(state.board.cells) <= SMALL_BOARD_CELLS
         return self._rate_cells(state, seconds, stop, progress, prove=prove)
 
+    def first_move_map(
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop = never,
+        progress: Callable[[FirstMoveMap], None] = ignore,
+    ) -> FirstMoveMap:
+        """`first_moves`, with what they mean for the mover."""
+
+        def mapped(rated: FirstMoves) -> FirstMoveMap:
+            worth = [each.under_swap() if is_opening(state) else each for each in rated.values()]
+            best = tuple(sorted(worth, key=lambda each: -each.chance)[:MOST_CANDIDATES])
+            winner = None
+            if best[0].proved and best[0].chance == 1:
+                winner = mover_of(state)
+            elif len(worth) == len(state.board.cells) and all(each.proved for each in worth):
+                winner = mover_of(state).rival
+            return FirstMoveMap(rated, replace(self._analysis_of(state, best), proved=winner))
+
+        return mapped(self.first_moves(state, seconds, stop, lambda rated: progress(mapped(rated))))
+
     def _opening(
-        self, state: GameState, seconds: float, stop: Stop, progress: Callable[[Analysis], None]
+        self,
+        state: GameState,
+        seconds: float,
+        stop: Stop,
+        progress: Callable[[Analysis], None],
+        most_cells: int | None = None,
     ) -> Analysis:
         def fairest(rated: FirstMoves) -> Analysis:
             worth = (candidate.under_swap() for candidate in rated.values())
             best = tuple(sorted(worth, key=lambda each: -each.chance)[:MOST_CANDIDATES])
-            return _analysis_of(state, best)
+            return self._analysis_of(state, best)
 
         # No proofs: every first move loses in theory, and that would not help to choose one.
+        report = lambda rated: progress(fairest(rated))  # noqa: E731
         return fairest(
             self._rate_cells(
-                state, seconds, stop, lambda rated: progress(fairest(rated)), focus=MOST_CANDIDATES
+                state, seconds, stop, report, focus=MOST_CANDIDATES, most_cells=most_cells
             )
         )
 
@@ -191,12 +233,15 @@ class Analyser:
         progress: Callable[[FirstMoves], None],
         prove: bool = False,
         focus: int | None = None,
+        most_cells: int | None = None,
     ) -> FirstMoves:
         """A glance at every cell, then ever deeper rounds over all, or the `focus` fairest."""
         board, finished = state.board, within(seconds, stop)
         # On an empty board a cell and its half turn are the same move.
         twins = {} if any(state.masks) else dict(zip(board.cells, reversed(board.cells)))
         cells = [cell for cell in board.cells_in(state.empty_mask) if cell <= twins.get(cell, cell)]
+        if most_cells and most_cells < len(cells):
+            cells = fairest_first(state, cells)[:most_cells]
         rated: FirstMoves = {}
 
         def keep(cell: Cell, found: Candidate) -> None:
@@ -205,12 +250,16 @@ class Analyser:
                 rated[twins[cell]] = replace(found, move=twins[cell], line=line)
             rated[cell] = found
 
-        for start in range(0, len(cells), _FIRST_MOVES_A_BATCH):
+        width, reported = self.network.effort(board).batch, time.monotonic()
+        for start in range(0, len(cells), width):
             if rated and stop():
                 return rated
-            batch = cells[start : start + _FIRST_MOVES_A_BATCH]
+            batch = cells[start : start + width]
             for cell, found in zip(batch, self._glance(state, batch)):
                 keep(cell, found)
+            if time.monotonic() - reported > _GLANCE_REPORT_SECONDS:
+                reported = time.monotonic()
+                progress(dict(rated))
         evaluations = 10
         while not finished() and (cells := [cell for cell in cells if not rated[cell].proved]):
             progress(dict(rated))
@@ -224,13 +273,13 @@ class Analyser:
 
     def _glance(self, state: GameState, cells: list[Cell]) -> list[Candidate]:
         after = [state.play(cell) for cell in cells]
-        values = self.search.network.evaluate_positions(
+        values = self.network.evaluate_positions(
             state.board, [position_of(each) for each in after]
         )[1]
         return [
             Candidate(cell, 1.0, (cell,), True)
             if each.outcome
-            else Candidate(cell, shown_chance(-value, state.board), (cell,))
+            else Candidate(cell, self.network.shown_chance(-value, state.board), (cell,))
             for cell, each, value in zip(cells, after, values.tolist())
         ]
 
@@ -242,4 +291,5 @@ class Analyser:
             line = (cell,) if proof.move is None else (cell, proof.move)
             return Candidate(cell, float(proof.winner is state.to_move), line, True)
         reply = self.search.move_infos(after, self.search.run(after, evaluations, stop))[0]
-        return Candidate(cell, shown_chance(-reply.value, state.board), (cell, *reply.line))
+        chance = self.network.shown_chance(-reply.value, state.board)
+        return Candidate(cell, chance, (cell, *reply.line))

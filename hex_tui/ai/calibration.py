@@ -1,4 +1,4 @@
-"""Turns the search's values into the chances that are shown. It belongs with the shipped weights.
+"""How far the built-in network is to be believed. It belongs with the shipped weights.
 
 The network learns from quick, loose games, in which a lead often slips. Level 8 seldom lets one
 go, so its results are more lopsided than the values. tests/benchmarks/calibration.py measures this.
@@ -12,6 +12,8 @@ from hex_tui.engine import Board, GameState
 SLOPES = {11: 2.8, 13: 2.5, 19: 2.3}
 # The doubt, in the log odds of the search's values, is this number over the empty cells.
 _DOUBT_CELLS, _DOUBT_RANGE = 100, (0.3, 1.1)
+# Its judgement is rough on longer sides than this.
+LARGEST_TRUSTED_SIZE = 13
 
 
 def slope_for(board: Board) -> float:
@@ -35,3 +37,12 @@ def doubt_for(state: GameState) -> float:
     return slope_for(state.board) * min(
         most, max(least, _DOUBT_CELLS / state.empty_mask.bit_count())
     )
+
+
+def caveat_for(state: GameState) -> str:
+    board = state.board
+    if board.rows != board.columns:
+        return "Rough: the network has learnt on square boards only"
+    if board.rows > LARGEST_TRUSTED_SIZE:
+        return f"Rough: the network is weak above size {LARGEST_TRUSTED_SIZE}"
+    return ""

@@ -4,15 +4,18 @@ import math
 import time
 
 from hex_tui.ai import playouts
+from hex_tui.ai.evaluator import cell_of, position_of, softmax
 from hex_tui.ai.levels import LEVELS, TOP_LEVEL, Level
-from hex_tui.ai.network import cell_of, position_of, softmax
 from hex_tui.ai.reports import is_opening
 from hex_tui.ai.resigning import Decision
 from hex_tui.ai.search import MoveInfo
-from hex_tui.ai.searchers import DECIDED, PROMISING, Searchers, mover_of
+from hex_tui.ai.searchers import DECIDED, PROMISING, Searchers, fairest_first, mover_of
 from hex_tui.engine import SWAP, Cell, Colour, GameState, Move
 from hex_tui.engine.paths import gaps_on_best_paths
 from hex_tui.solver import Proof, Stop, never, within
+
+# A first move is drawn from the few fairest of this many cells.
+_FAIR_OPENINGS, _MOST_OPENINGS = 8, 170
 
 
 def _distance(state: GameState, colour: Colour) -> tuple[int, int]:
@@ -51,7 +54,10 @@ class Chooser:
         if length == 1:
             return Decision(state.board.cells_in(gaps)[0], 1.0)
         if is_opening(state):
-            return Decision(self.rng.choice(self.fair_openings(state, after(0.9))[:8]))
+            ranked = self.fair_openings(state, after(0.9))
+            # If there was time to judge only some of the cells, fewer of them are fair.
+            share = len(ranked) / min(len(state.board.cells), _MOST_OPENINGS)
+            return Decision(self.rng.choice(ranked[: math.ceil(_FAIR_OPENINGS * share)]))
         if state.can_swap:
             root = self.search.run(state, max(30, settings.evaluations), after(0.95))
             if root.value < 0:
@@ -61,12 +67,12 @@ class Chooser:
             return Decision(proof.move, 1.0)
         root = self.search.run(state, settings.evaluations / 4, after(0.2))
         if root.value > PROMISING and length <= settings.solver_distance:
-            share = (0.5 if root.value > DECIDED else 0.35) if level == TOP_LEVEL else 0.15
+            share = (0.5 if root.value > DECIDED else 0.35) if level >= TOP_LEVEL else 0.15
             proof = self._prove(state, after(share))
             if proof and proof.move:
                 return Decision(proof.move, 1.0)
         elif root.value < -PROMISING and prove_loss and not state.can_swap:
-            proof = self.solver.prove(state, after(0.35 if level == TOP_LEVEL else 0.15))
+            proof = self.solver.prove(state, after(0.35 if level >= TOP_LEVEL else 0.15))
         if settings.evaluations:
             root = self.search.run(state, settings.evaluations * 3 / 4, after(0.97))
             infos = self.search.move_infos(state, root)
@@ -86,10 +92,14 @@ class Chooser:
     def fair_openings(self, state: GameState, stop: Stop = never) -> list[Cell]:
         """First moves, the most balanced first."""
         board = state.board
-        cells = self.rng.sample(board.cells, min(len(board.cells), 170))
+        cells = self.rng.sample(board.cells, min(len(board.cells), _MOST_OPENINGS))
+        effort = self.search.network.effort(board)
+        if effort.openings < len(cells):
+            cells = fairest_first(state, cells)
         values: list[float] = []
         while len(values) < len(cells) and not (values and stop()):
-            positions = [position_of(state.play(c)) for c in cells[len(values) : len(values) + 12]]
+            batch = cells[len(values) : len(values) + effort.batch]
+            positions = [position_of(state.play(cell)) for cell in batch]
             values += self.search.network.evaluate_positions(board, positions)[1].tolist()
         return [cell for _, cell in sorted(zip(map(abs, values), cells))]
 

@@ -30,13 +30,13 @@ def band_height(rows: int) -> int:
 
 
 @cache
-def _powers(height: int, count: int) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
-    """Evaluates a polynomial of `count` terms at the points of a band.
+def powers(points: int, count: int) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    """Evaluates a polynomial of `count` terms at this many points.
 
     The points are spread evenly round the projective line, which keeps the inverse tame. At the
     first, every power is 1.
     """
-    angles = (np.pi / 4 + np.pi * np.arange(height + 2) / (height + 2))[:, None]
+    angles = (np.pi / 4 + np.pi * np.arange(points) / points)[:, None]
     exponents, radius = np.arange(count), math.sqrt(2)
     return (radius * np.sin(angles)) ** exponents * (radius * np.cos(angles)) ** exponents[::-1]
 
@@ -46,7 +46,7 @@ def kernel_for(taps: Floats, height: int) -> Floats:
     # The two corners of a 3x3 square that do not touch its centre come first and last.
     square = np.pad(taps.reshape(7, -1), ((1, 1), (0, 0))).reshape(3, -1)
     kernel = aligned(height + 2, 1, 3 * len(taps) // 7, taps.shape[1])
-    kernel[...] = (_powers(height, 3) @ square).reshape(kernel.shape)
+    kernel[...] = (powers(height + 2, 3) @ square).reshape(kernel.shape)
     return kernel
 
 
@@ -66,8 +66,8 @@ class Sheet:
         boards = self.cells[:, :used].reshape(rows, count, columns + 1, channels)
         self.boards = boards[:, :, :columns]
         self._blanks = [b for b in (boards[:, :, columns], self.cells[:, used:]) if b.size]
-        to_points = np.linalg.inv(_powers(height, height + 2)).T.astype(np.float32)
-        to_cells = _powers(height, height).T.astype(np.float32)
+        to_points = np.linalg.inv(powers(height + 2, height + 2)).T.astype(np.float32)
+        to_cells = powers(height + 2, height).T.astype(np.float32)
         # For each band: a matrix, and the rows that it reads or writes.
         self.reading, self.writing = [], []
         for top in range(0, rows, height):

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from hex_tui.play.options import KATAHEX_LEVEL
+
 DEFAULT_SECONDS = 1.0
 # The most that the search's graph may hold.
 DEFAULT_MEGABYTES = 500
@@ -24,6 +26,8 @@ class Level:
     solver_distance: int
     # Like a beginner, it plays beside its own stones and overlooks its rival's threats.
     plays_adjacent: bool = False
+    # For a move, unless a clock or a flag says otherwise.
+    seconds: float = DEFAULT_SECONDS
 
 
 LEVELS = {
@@ -35,8 +39,10 @@ LEVELS = {
     6: Level(10, 0, 0.0, 800, 99),
     7: Level(120, 0, 0.0, 1100, 99),
     8: Level(math.inf, 0, 0.0, math.inf, 99),
+    KATAHEX_LEVEL: Level(math.inf, 0, 0.0, math.inf, 99, seconds=3.0),
 }
-TOP_LEVEL = max(LEVELS)
+# The strongest level that needs nothing but the built-in network.
+TOP_LEVEL = 8
 
 
 def time_for_move(

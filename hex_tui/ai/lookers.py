@@ -8,17 +8,14 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import cache
-from pathlib import Path
 
 from hex_tui.ai.analyser import Analyser
-from hex_tui.ai.network import Network
+from hex_tui.ai.loading import load
 from hex_tui.ai.reports import Analysis
 from hex_tui.ai.searchers import Searchers
+from hex_tui.ai.weights import Weights
 from hex_tui.engine import GameState
 from hex_tui.tactics.stopping import Stop, check
-
-# Other processes are not worth starting for less work than this.
-_LEAST_SHARED_EVALUATIONS = 5000
 
 
 def _end_with_parent() -> None:
@@ -33,11 +30,11 @@ def _end_with_parent() -> None:
 
 
 @cache
-def _analyser(weights: Path) -> Analyser:
-    return Analyser(Searchers(network=Network(weights)))
+def _analyser(weights: Weights) -> Analyser:
+    return Analyser(Searchers(network=load(weights)))
 
 
-def _look(weights: Path, state: GameState, evaluations: int) -> Analysis:
+def _look(weights: Weights, state: GameState, evaluations: int) -> Analysis:
     return _analyser(weights).look(state, evaluations)
 
 
@@ -45,7 +42,7 @@ class Lookers:
     """This process, and up to `threads` - 1 others until it is closed."""
 
     def __init__(self, analyser: Analyser, threads: int) -> None:
-        self._analyser, self._others = analyser, min(threads, os.cpu_count() or 1) - 1
+        self._analyser, self._others = analyser, analyser.network.processes_for(threads) - 1
         self._pool: ProcessPoolExecutor | None = None
 
     def look(
@@ -66,7 +63,10 @@ class Lookers:
     def _share(
         self, states: Sequence[GameState], evaluations: int
     ) -> dict[GameState, Future[Analysis]]:
-        is_worth_it = self._pool or len(states) * evaluations >= _LEAST_SHARED_EVALUATIONS
+        network, work = self._analyser.network, len(states) * evaluations
+        is_worth_it = self._pool or (
+            states and work >= network.effort(states[0].board).worth_sharing
+        )
         if self._others and is_worth_it:
             # Without room for more processes, the work is only slower.
             with contextlib.suppress(OSError, BrokenExecutor):
@@ -74,7 +74,7 @@ class Lookers:
                 self._pool = self._pool or ProcessPoolExecutor(
                     self._others, context, _end_with_parent
                 )
-                weights = self._analyser.search.network.path
+                weights = network.weights
                 return {s: self._pool.submit(_look, weights, s, evaluations) for s in states[:-1]}
         return {}
 

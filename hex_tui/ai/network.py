@@ -1,27 +1,23 @@
-"""The policy and value network, in NumPy. hex_tui/training/model.py is the same function."""
+"""The built-in network, in NumPy. hex_tui/training/model.py is the same function."""
 
-from collections.abc import Sequence
+import math
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hex_tui.ai import calibration
 from hex_tui.ai.convolution import Points, Sheet, aligned, band_height, convolve, kernel_for
+from hex_tui.ai.evaluator import Effort, Evaluator
 from hex_tui.ai.features import PLANES, Boards, Floats, encode
-from hex_tui.ai.weights import SHIPPED, weights_path
-from hex_tui.engine import MAX_SIZE, Board, Cell, Colour, GameState
+from hex_tui.ai.weights import SHIPPED, built_in
+from hex_tui.engine import MAX_SIZE, Board, Cell, GameState
 
 POOL_EVERY = 3
 # Past this many cells a batch, the work no longer fits the processor's cache.
 _MOST_CELLS = 3700
-
-# A position for the network: Red's stones, Blue's stones and the mover.
-Position = tuple[int, int, int]
-# For each position: its likeliest moves as bit numbers, their shares, and the mover's value.
-Evaluations = tuple[NDArray[np.uint16], Floats, Floats]
-POLICY_TOP_K = 32
-POLICY_TEMPERATURE = 1.05
+_WORTH_SHARING = 5000
 
 
 class _Workspace:
@@ -61,18 +57,18 @@ class _Workspace:
 _workspace = lru_cache(maxsize=24)(_Workspace)
 
 
-class Network:
-    """For one thread at a time."""
-
+class Network(Evaluator):
     def __init__(self, path: Path = SHIPPED) -> None:
-        self.path = path
+        self.weights = built_in(path)
         with np.load(path, allow_pickle=False) as stored:
             self._weights: dict[str, Floats] = {n: stored[n].astype(np.float32) for n in stored}
         self._blocks = sum(name.startswith("first.") for name in self._weights) // 2
         self._layers = lru_cache(maxsize=4)(self._layers_for)
 
-    def evaluate(self, boards: Boards) -> tuple[Floats, Floats]:
-        """Move logits shaped like `boards`, and each mover's expected result from -1 to 1."""
+    def evaluate(
+        self, boards: Boards, is_blue: NDArray[np.bool_] | None = None
+    ) -> tuple[Floats, Floats]:
+        """The mover's colour makes no difference to this network."""
         planes, parts = encode(boards), -(-boards.size // _MOST_CELLS)
         if parts == 1:
             return self._forward(planes)
@@ -125,65 +121,34 @@ class Network:
         value_logits = self._dense("value", np.maximum(self._dense("hidden", work.pooled(head)), 0))
         return logits.transpose(1, 0, 2), np.tanh(value_logits[:, 0] / 2)
 
-    def evaluate_positions(
-        self, board: Board, positions: Sequence[Position], rotate: bool = False
-    ) -> tuple[Floats, Floats]:
-        """Logits by bit number, far below zero where no stone can go, and values for the movers."""
-        rows, columns, count = board.rows, board.columns, len(positions)
-        length = (rows * board.stride + 7) // 8
-        masks = (p[side ^ p[2]].to_bytes(length, "little") for p in positions for side in (0, 1))
-        packed = np.frombuffer(b"".join(masks), np.uint8).reshape(count, 2, length)
-        bits = np.unpackbits(packed, axis=2, count=rows * board.stride, bitorder="little")
-        stones = (bits[:, 0] - bits[:, 1]).view(np.int8).reshape(count, rows, -1)[:, :, :columns]
-        logits = np.full((count, rows, board.stride), -1e4, np.float32)
-        values = np.empty(count, np.float32)
-        is_blue = np.array([position[2] for position in positions], bool)
-        step = -1 if rotate else 1
-        if rows == columns:
-            flip = is_blue[:, None, None]
-            seen = np.where(flip, stones.transpose(0, 2, 1), stones)
-            found, values = self.evaluate(seen[:, ::step, ::step])
-            found = found[:, ::step, ::step]
-            logits[:, :, :columns] = np.where(flip, found.transpose(0, 2, 1), found)
-        else:
-            for group, axes in ((~is_blue, (0, 1, 2)), (is_blue, (0, 2, 1))):
-                if group.any():
-                    found, values[group] = self.evaluate(stones[group].transpose(axes))
-                    logits[group, :, :columns] = found.transpose(axes)
-        logits[:, :, :columns][stones != 0] = -1e4
-        return logits.reshape(count, -1), values
+    def effort(self, board: Board) -> Effort:
+        # An evaluation takes longer on a larger board.
+        glance, close = (max(2, round(n * min(1.0, 169 / len(board.cells)))) for n in (140, 600))
+        return Effort(
+            batch=14,
+            glance=glance,
+            close=close,
+            hint=close,
+            close_share=math.inf,
+            openings=len(board.cells),
+            worth_sharing=_WORTH_SHARING,
+        )
 
-    def top_moves(self, board: Board, positions: Sequence[Position], rotate: bool) -> Evaluations:
-        """`evaluate_positions`, cut down to what the search keeps."""
-        logits, values = self.evaluate_positions(board, positions, rotate)
-        order = np.argsort(-logits, axis=1)[:, :POLICY_TOP_K]
-        shares = softmax(np.take_along_axis(logits, order, 1) / POLICY_TEMPERATURE)
-        return order.astype(np.uint16), shares, values
+    def shown_chance(self, value: float, board: Board) -> float:
+        return calibration.shown_chance(value, board)
 
+    def doubt_for(self, state: GameState) -> float:
+        return calibration.doubt_for(state)
 
-def position_of(state: GameState) -> Position:
-    return state.masks[0], state.masks[1], int(state.to_move is Colour.BLUE)
-
-
-def cell_of(board: Board, bit_number: int) -> Cell:
-    return Cell(bit_number % board.stride, bit_number // board.stride)
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(np.maximum(logits - logits.max(-1, keepdims=True), -80))
-    shares: Floats = powers / powers.sum(-1, keepdims=True)
-    return shares
+    def caveat_for(self, state: GameState) -> str:
+        return calibration.caveat_for(state)
 
 
 @cache
 def default_network() -> Network:
-    return Network(weights_path())
+    return Network(built_in().path)
 
 
 def move_priors(state: GameState) -> dict[Cell, float]:
-    """How likely the network is to play each empty cell."""
-    board = state.board
-    shares = softmax(
-        default_network().evaluate_positions(board, [position_of(state)])[0][0]
-    ).tolist()
-    return {c: shares[c.row * board.stride + c.column] for c in board.cells_in(state.empty_mask)}
+    """How likely the built-in network is to play each empty cell."""
+    return default_network().raw_output(state).policy

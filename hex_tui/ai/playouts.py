@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from hex_tui.ai.reports import Analysis, Candidate, caveat_for, is_opening
+from hex_tui.ai.reports import Analysis, Candidate, is_opening
 from hex_tui.engine import SWAP, Cell, Colour, GameState
 from hex_tui.solver import Stop, never
 
@@ -108,6 +108,10 @@ def rate_cells(state: GameState, stop: Stop, rng: random.Random) -> dict[Cell, C
         return {}
     ranked, _ = _search(_Node(state), math.inf, stop, rng)
     return {each.cell: each for each in ranked if each.cell}
+
+
+def caveat_for(state: GameState) -> str:
+    return f"Rough: the network does not know the {state.rules.variant.name} variant"
 
 
 def analyse(state: GameState, playouts: float, stop: Stop, rng: random.Random) -> Analysis:

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.crash_log import LOG_NAME, CrashLog
-from hex_tui.ai.levels import DEFAULT_MEGABYTES, DEFAULT_SECONDS, TOP_LEVEL, time_for_move
-from hex_tui.ai.reports import Analysis, Candidate, Choice, Hint, Review
+from hex_tui.ai.levels import DEFAULT_MEGABYTES, LEVELS, TOP_LEVEL, time_for_move
+from hex_tui.ai.reports import Analysis, Choice, FirstMoveMap, Hint, Review
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Decision, Resigner
+from hex_tui.ai.weights import Networks, built_in
 from hex_tui.engine import Cell, Concede, GameState, Move
 from hex_tui.play.bot import PlayerFailed, Turn
 from hex_tui.solver import Findings
@@ -28,6 +29,8 @@ SILENCE_SECONDS = 60
 # A rival who takes longer than this may have left the room.
 PONDER_SECONDS = 60.0
 _EXIT_SECONDS = 5
+# A KataHex network cannot be relied on to answer in less time than this.
+_LEAST_KATAHEX_SECONDS = 1.0
 
 # Windows ignores start_new_session. There a hidden console keeps Ctrl+C from reaching a child.
 OWN_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -101,7 +104,7 @@ class _Worker:
                     return payload
                 if number == self._number and kind == "error":
                     raise PlayerFailed(payload)
-                if number == self._number and progress:
+                if number == self._number and kind == "progress" and progress:
                     progress(payload)
         except TimeoutError:
             self.close()
@@ -127,7 +130,7 @@ class Pool:
     """At most `size` workers, started when first needed. Cancelling a call stops its work.
 
     Each worker's search may use `threads` cores, and hold `megabytes` of positions. One that
-    dies leaves its traceback in a log in `log_folder`.
+    dies leaves its traceback in a log in `log_folder`. `networks` may be changed at any time.
     """
 
     def __init__(
@@ -142,6 +145,7 @@ class Pool:
         self._room = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
         self.workers: list[_Worker] = []
+        self.networks = Networks(built_in())
 
     def warm_up(self) -> None:
         if not self.workers:
@@ -171,6 +175,11 @@ class Pool:
                 if worker.process.poll() is None:
                     self._idle.append(worker)
 
+    async def _analysis(
+        self, method: str, progress: Callable[[Any], None] | None, **arguments: Any
+    ) -> Any:
+        return await self._ask(method, progress, network=self.networks.analysis, **arguments)
+
     def _name_of(self, log: Path) -> str:
         return str(log)
 
@@ -178,12 +187,14 @@ class Pool:
         self, state: GameState, level: int, seconds: float, prove_loss: bool = False
     ) -> Decision:
         arguments = {"state": state, "level": level, "seconds": seconds, "prove_loss": prove_loss}
-        return cast(Decision, await self._ask("decide", None, **arguments))
+        network = self.networks.for_level(level)
+        return cast(Decision, await self._ask("decide", None, network=network, **arguments))
 
-    def ponder(self, state: GameState) -> None:
+    def ponder(self, state: GameState, level: int) -> None:
         """Let the worker that last answered search this position until it is needed again."""
         if self._idle:
-            self._idle[-1].tell("ponder", state=state, seconds=PONDER_SECONDS)
+            network = self.networks.for_level(level)
+            self._idle[-1].tell("ponder", network=network, state=state, seconds=PONDER_SECONDS)
 
     def stop_pondering(self) -> None:
         for worker in self._idle:
@@ -192,7 +203,8 @@ class Pool:
     async def analyse(
         self, state: GameState, seconds: float, progress: Callable[[Analysis], None] | None = None
     ) -> Analysis:
-        return cast(Analysis, await self._ask("analyse", progress, state=state, seconds=seconds))
+        found = await self._analysis("analyse", progress, state=state, seconds=seconds)
+        return cast(Analysis, found)
 
     async def review(
         self,
@@ -201,11 +213,12 @@ class Pool:
         analyses: Sequence[Analysis] = (),
     ) -> Review:
         """`progress` hears the share done. Given `analyses`, it only judges and explains."""
-        return cast(Review, await self._ask("review", progress, states=states, analyses=analyses))
+        found = await self._analysis("review", progress, states=states, analyses=analyses)
+        return cast(Review, found)
 
     async def hint(self, state: GameState) -> Hint:
         """The move that a review would prefer here, and why."""
-        return cast(Hint, await self._ask("hint", None, state=state))
+        return cast(Hint, await self._analysis("hint", None, state=state))
 
     async def compare(self, state: GameState, move: Choice) -> Review:
         """A review of one move."""
@@ -218,14 +231,11 @@ class Pool:
         self,
         state: GameState,
         seconds: float,
-        progress: Callable[[dict[Cell, Candidate]], None] | None = None,
-    ) -> dict[Cell, Candidate]:
-        """The mover's chance after each empty cell, if the stone is not swapped.
-
-        Near a half is fair, and above it the stone should be taken. Small boards get proofs.
-        """
-        found = await self._ask("first_moves", progress, state=state, seconds=seconds)
-        return cast(dict[Cell, Candidate], found)
+        progress: Callable[[FirstMoveMap], None] | None = None,
+    ) -> FirstMoveMap:
+        """Near a half is fair, and above it the stone should be taken. Small boards get proofs."""
+        found = await self._analysis("first_moves", progress, state=state, seconds=seconds)
+        return cast(FirstMoveMap, found)
 
     async def solve(
         self, state: GameState, seconds: float, progress: Callable[[Findings], None] | None = None
@@ -251,24 +261,26 @@ class LocalPool(Pool):
 
 class ComputerPlayer:
     """Answers `Concede` in a lost game while `may_resign`. With more than one thread in the pool,
-    the top level thinks on its rival's time.
+    the top levels think on their rival's time.
     """
 
     def __init__(self, pool: Pool, level: int) -> None:
         self._pool, self._level, self._resigner = pool, level, Resigner(level)
-        self._ponders = level == TOP_LEVEL and pool.threads > 1
+        self._ponders = level >= TOP_LEVEL and pool.threads > 1
         self.may_resign = True
         pool.warm_up()
 
     async def choose(self, turn: Turn) -> Move:
         state = turn.node.state
         empty_cells = state.empty_mask.bit_count()
-        seconds = time_for_move(DEFAULT_SECONDS, turn.seconds_left, turn.increment, empty_cells)
+        limit = LEVELS[self._level].seconds
+        seconds = time_for_move(limit, turn.seconds_left, turn.increment, empty_cells)
+        level = self._level if seconds >= _LEAST_KATAHEX_SECONDS else min(self._level, TOP_LEVEL)
         resigns = self.may_resign and self._level >= LOWEST_RESIGNING_LEVEL
-        decision = await self._pool.decide(state, self._level, seconds, prove_loss=resigns)
+        decision = await self._pool.decide(state, level, seconds, prove_loss=resigns)
         move = self._resigner.move_for(state, decision) if resigns else decision.move
         if self._ponders and not isinstance(move, Concede):
-            self._pool.ponder(state.play(move))
+            self._pool.ponder(state.play(move), level)
         return move
 
     def close(self) -> None:

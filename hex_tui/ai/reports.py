@@ -3,27 +3,22 @@
 import math
 from dataclasses import dataclass, replace
 
+from hex_tui.ai.weights import BUILT_IN
 from hex_tui.engine import SWAP, Cell, Colour, GameState, Swap
 from hex_tui.tactics.reasons import Reason
 
 # In log odds, for analysis whose errors we have not measured: 20 points in an even game.
 USUAL_DOUBT = 0.85
-# The network's judgement is rough on longer sides than this.
-LARGEST_TRUSTED_SIZE = 13
 
 Choice = Cell | Swap
 
 
-def caveat_for(state: GameState) -> str:
-    """Why estimates in this game are rough, in a few words; or nothing."""
-    board, variant = state.board, state.rules.variant
-    if not variant.is_classic:
-        return f"Rough: the network does not know the {variant.name} variant"
-    if board.rows != board.columns:
-        return "Rough: the network has learnt on square boards only"
-    if board.rows > LARGEST_TRUSTED_SIZE:
-        return f"Rough: the network is weak above size {LARGEST_TRUSTED_SIZE}"
-    return ""
+def credit(network: str) -> str:
+    return "the built-in network" if network == BUILT_IN else f"the network {network}"
+
+
+def byline(network: str) -> str:
+    return f"Analysed by {credit(network)}." if network else ""
 
 
 def is_opening(state: GameState) -> bool:
@@ -80,6 +75,8 @@ class Analysis:
     doubt: float = USUAL_DOUBT
     # The mover's chance by the search alone, where a proof has since taken its place.
     estimate: float | None = None
+    # The name of the network behind it. Random playouts and outside engines have none.
+    network: str = ""
 
     def chance_of(self, colour: Colour) -> float:
         if self.shares:
@@ -116,6 +113,14 @@ class Analysis:
         if self.proved is not None:
             return f"{self.proved.label} wins (proved)"
         return f"{self.mover.label} {percent(self.chance)} ({self.certainty})"
+
+
+@dataclass(frozen=True, slots=True)
+class FirstMoveMap:
+    """The mover's chance after each cell, if the stone is not swapped, and the best of them."""
+
+    rated: dict[Cell, Candidate]
+    analysis: Analysis
 
 
 def move_between(before: GameState, after: GameState) -> Choice | None:
@@ -191,6 +196,10 @@ class Review:
     turning_points: tuple[TurningPoint, ...] = ()
     unclear: tuple[TurningPoint, ...] = ()
 
+    @property
+    def network(self) -> str:
+        return next((analysis.network for analysis in self.analyses if analysis.network), "")
+
 
 @dataclass(frozen=True, slots=True)
 class Hint:
@@ -200,6 +209,8 @@ class Hint:
     @property
     def text(self) -> str:
         best, verdict = self.analysis.candidates[0], self.analysis.verdict
+        if self.analysis.network:
+            verdict += f", by {credit(self.analysis.network)}"
         if best.move == SWAP:
             return f"Hint: swap, and take the stone. {verdict}."
         why = f"Likely to follow: {' '.join(map(str, best.line[1:4]))}. " if best.line[1:] else ""

@@ -4,6 +4,7 @@ The work is counted in evaluations and in the solver's positions, so a game alwa
 review. A move and its better alternative get searches of the same length before either is believed.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
@@ -13,8 +14,9 @@ from typing import NamedTuple
 
 from hex_tui.ai.analyser import Analyser, ignore, with_proof, with_swap
 from hex_tui.ai.blame import reason_for, suspects
+from hex_tui.ai.evaluator import Effort
 from hex_tui.ai.lookers import Lookers
-from hex_tui.ai.network import move_priors
+from hex_tui.ai.network import default_network, move_priors
 from hex_tui.ai.reports import (
     Analysis,
     Candidate,
@@ -38,29 +40,40 @@ _WORTH_PROVING = 0.9
 _MOST_FAILURES = 6
 _TINY_BOARD_CELLS = 25
 _MOST_FURTHER_REPLIES = 3
+_LEAST_CLOSE_LOOK = 4
 # The share of the work that is done after the glances, and after the proofs.
 _GLANCED, _PROVED = 0.45, 0.6
 
 
 class Budget(NamedTuple):
-    """Evaluations for a glance and for a close look, and positions for the solver."""
+    """Evaluations for a glance and for a close look, and positions for the solver.
+
+    All the close looks together get about `close_share` evaluations for each position of the game.
+    """
 
     glance: int
     close: int
     proof: int
+    close_share: float = math.inf
 
     @classmethod
-    def usual(cls, board: Board) -> "Budget":
+    def usual(cls, board: Board, effort: Effort) -> "Budget":
         cells = len(board.cells)
         proof = 10**9 if cells <= _TINY_BOARD_CELLS else 300 if cells <= SMALL_BOARD_CELLS else 12
-        # An evaluation takes longer on a larger board.
-        return cls(140, 600, proof).scaled(min(1.0, 169 / cells))
+        # A position takes the solver longer on a larger board.
+        proof = round(proof * min(1.0, 169 / cells))
+        return cls(effort.glance, effort.close, proof, effort.close_share)
 
     def scaled(self, factor: float) -> "Budget":
         proof = self.proof if self.proof >= 10**9 else round(self.proof * factor)
-        return Budget(
-            max(2, round(self.glance * factor)), max(2, round(self.close * factor)), proof
-        )
+        glance, close = max(1, round(self.glance * factor)), max(2, round(self.close * factor))
+        return Budget(glance, close, proof, self.close_share * factor)
+
+    def shared_among(self, suspects: int, positions: int) -> "Budget":
+        """A suspect move needs a look before it, after it and after the better move."""
+        looks = suspects + min(2 * suspects, positions)
+        each = self.close_share * max(3, positions) / max(1, looks)
+        return self._replace(close=round(min(self.close, max(_LEAST_CLOSE_LOOK, each))))
 
 
 class Reviewer:
@@ -117,8 +130,9 @@ class Reviewer:
     def hint(self, state: GameState, stop: Stop = never) -> Hint | None:
         """None if stopped."""
         with suppress(Stopped):
-            lookers, budget = Lookers(self._analyser, 1), Budget.usual(state.board)
-            walk = _Walk([state], lookers, budget, stop)
+            effort = self._effort(state)
+            budget = Budget.usual(state.board, effort)._replace(close=effort.hint)
+            walk = _Walk([state], Lookers(self._analyser, 1), budget, stop)
             walk.look_closely([state])
             if walk.analysis_of(state).proved is state.to_move:
                 # Of several winning moves, this picks the one that a review would.
@@ -129,16 +143,22 @@ class Reviewer:
             return Hint(walk.analysis_of(state), why)
         return None
 
+    def _effort(self, state: GameState) -> Effort:
+        """The variants' playouts are measured in evaluations of the built-in network."""
+        network = self._analyser.network if state.rules.variant.is_classic else default_network()
+        return network.effort(state.board)
+
     def _budget_for(self, states: Sequence[GameState], seconds: float | None) -> Budget:
-        usual = Budget.usual(states[0].board)
+        usual = Budget.usual(states[0].board, self._effort(states[0]))
         if seconds is None:
             return usual
         sample, count = states[(len(states) - 1) // 2], max(2, usual.glance // 4)
         started = time.monotonic()
         self._analyser.look(sample, count)
         each = max(1e-5, time.monotonic() - started) / count
-        # The proofs and the close looks take about three times as long as the glances.
-        return usual.scaled(seconds / (4 * each * usual.glance * len(states)))
+        # Unbounded, the proofs and the close looks take about three times as long as the glances.
+        later = 3 * usual.glance if usual.close_share == math.inf else usual.close_share
+        return usual.scaled(seconds / (each * (usual.glance + later) * len(states)))
 
 
 class _Walk:
@@ -154,14 +174,16 @@ class _Walk:
         self._estimates: dict[GameState, Analysis] = {}
         self._proofs: dict[GameState, Proof] = {}
         self._seen_closely: set[GameState] = set()
+        self._progress: Callable[[float], None] = ignore
+        self._done = _PROVED
 
     def run(self, progress: Callable[[float], None]) -> list[Analysis]:
-        states, checked = self._states, set[int]()
+        states, checked, self._progress = self._states, set[int](), progress
         for done, found in enumerate(self._lookers.look(states, self._budget.glance, self._stop)):
             self._estimates.update([found])
             progress(_GLANCED * (done + 1) / len(states))
         self._prove_backwards()
-        progress(share := _PROVED)
+        progress(_PROVED)
         while True:
             analyses = [self.analysis_of(state) for state in states]
             fresh = [
@@ -169,9 +191,10 @@ class _Walk:
             ]
             if not fresh:
                 return analyses
+            if not checked:
+                self._budget = self._budget.shared_among(len(fresh), len(states))
             checked.update(fresh)
             self.look_closely(states[index + step] for index in fresh for step in (0, 1))
-            progress(share := share + (1 - share) / 2)
             self.check_better_moves([states[index] for index in fresh])
 
     def analysis_of(self, state: GameState) -> Analysis:
@@ -185,7 +208,12 @@ class _Walk:
     def look_closely(self, states: Iterable[GameState]) -> None:
         new = [state for state in dict.fromkeys(states) if state not in self._seen_closely]
         self._seen_closely.update(new)
-        self._estimates.update(self._lookers.look(new, self._budget.close, self._stop))
+        left = 1 - self._done
+        for found in self._lookers.look(new, self._budget.close, self._stop):
+            self._estimates.update([found])
+            # Nobody knows how many rounds will follow, so each takes half of what is left.
+            self._done += left / 2 / len(new)
+            self._progress(self._done)
         for state in reversed(new):
             self._prove(state)
 

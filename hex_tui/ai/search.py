@@ -10,10 +10,10 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hex_tui.ai.evaluators import EvaluatorProcess
+from hex_tui.ai.evaluator import Evaluations, Evaluator, Position, cell_of, position_of
+from hex_tui.ai.evaluator_process import EvaluatorProcess
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
-from hex_tui.ai.network import Evaluations, Network, Position, cell_of, position_of
-from hex_tui.engine import Board, Cell, GameState
+from hex_tui.engine import Board, Cell, GameState, HexError
 from hex_tui.engine.paths import flood
 from hex_tui.solver import Stop
 
@@ -30,7 +30,6 @@ class SearchParams:
     cpuct: float = 1.1
     # First-play urgency: an unvisited move is taken to be this much worse than its parent.
     fpu_reduction: float = 0.2
-    batch: int = 14
 
 
 class Node:
@@ -93,7 +92,7 @@ class _Batch:
 class Search:
     def __init__(
         self,
-        network: Network,
+        network: Evaluator,
         params: SearchParams | None = None,
         threads: int = 1,
         megabytes: float = DEFAULT_MEGABYTES,
@@ -101,7 +100,7 @@ class Search:
         self.network, self.params = network, params or SearchParams()
         self.evaluations = 0
         self.evaluators: list[EvaluatorProcess[_Batch]] = []
-        self._unstarted_evaluators = threads - 1
+        self._unstarted_evaluators = network.processes_for(threads) - 1
         self._max_nodes = max(100, int(megabytes * 1e6 / NODE_BYTES))
         self._nodes: dict[Position, Node] = {}
         self._waiting: set[Node] = set()
@@ -128,8 +127,10 @@ class Search:
             self._evaluate(board, self._gather(board, root, 1, 0))
         evaluators = self._start_evaluators() if evaluations >= _MIN_PARALLEL_EVALUATIONS else []
 
+        widest = self.network.effort(board).batch
+
         def gather() -> _Batch:
-            width = min(self.params.batch, 1 + root.visits // 4, limit - self.evaluations + 0.5)
+            width = min(widest, 1 + root.visits // 4, limit - self.evaluations + 0.5)
             return self._gather(board, root, max(1, int(width)), forced_moves)
 
         idle_rounds = 0
@@ -191,7 +192,7 @@ class Search:
         # Without room for more processes, the search is only slower.
         with contextlib.suppress(OSError):
             for _ in range(wanted):
-                self.evaluators.append(EvaluatorProcess(self.network.path))
+                self.evaluators.append(EvaluatorProcess(self.network.weights))
         return self.evaluators
 
     def _gather(self, board: Board, root: Node, width: int, forced_moves: int) -> _Batch:
@@ -220,7 +221,7 @@ class Search:
     def _evaluate(self, board: Board, batch: _Batch, found: Evaluations | None = None) -> None:
         """Finish a batch, with an evaluator's answer or else with our own network."""
         if batch.leaves:
-            found = found or self.network.top_moves(board, batch.positions, batch.rotate)
+            found = found or self._ask_network(board, batch)
             for leaf, moves, priors, value in zip(batch.leaves, *found[:2], found[2].tolist()):
                 free = len(board.cells) - (leaf.position[0] | leaf.position[1]).bit_count()
                 leaf.moves = array("H", moves[:free].tobytes())
@@ -232,6 +233,14 @@ class Search:
             for node, index in path:
                 node.virtual_losses[index] -= 1
         _back_up(batch.paths)
+
+    def _ask_network(self, board: Board, batch: _Batch) -> Evaluations:
+        try:
+            return self.network.top_moves(board, batch.positions, batch.rotate)
+        except HexError:
+            # The graph now waits for answers that will never come.
+            self._nodes, self._waiting, self.evaluators = {}, set(), []
+            raise
 
     def _select_leaf(self, board: Board, node: Node, forced_moves: int) -> tuple[Path, Node]:
         cpuct, fpu_reduction = self.params.cpuct, self.params.fpu_reduction

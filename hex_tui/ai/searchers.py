@@ -1,12 +1,13 @@
 """What choosing moves and analysing share: one search and one solver, with all they have learnt."""
 
-import os
 import random
+from collections.abc import Sequence
 
+from hex_tui.ai.evaluator import Evaluator, position_of
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
-from hex_tui.ai.network import Network, default_network, move_priors
+from hex_tui.ai.network import default_network, move_priors
 from hex_tui.ai.search import Search
-from hex_tui.engine import Colour, GameOver, GameState
+from hex_tui.engine import Cell, Colour, GameOver, GameState
 from hex_tui.solver import Solver
 
 # Beyond this expected result the solver is worth a try, and short cuts are safe.
@@ -23,17 +24,24 @@ class Searchers:
         seed: int | None = None,
         threads: int = 1,
         megabytes: float = DEFAULT_MEGABYTES,
-        network: Network | None = None,
+        network: Evaluator | None = None,
     ) -> None:
         self.rng = random.Random(seed)
-        threads = min(threads, os.cpu_count() or 1)
         self.search = Search(network or default_network(), threads=threads, megabytes=megabytes)
+        # Only the order of its moves comes from a network, so the quickest one serves best.
         self.solver = Solver(move_priors, SOLVER_CAPACITY)
 
 
 def solver_for(state: GameState) -> Solver:
     """A new solver with a full-sized table, for finding every winning move."""
     return Solver(move_priors if len(state.board.cells) > SMALL_BOARD_CELLS else None)
+
+
+def fairest_first(state: GameState, cells: Sequence[Cell]) -> list[Cell]:
+    """First moves in the built-in network's order, for a network too slow to look at them all."""
+    positions = [position_of(state.play(cell)) for cell in cells]
+    values = default_network().evaluate_positions(state.board, positions)[1].tolist()
+    return [cell for _, cell in sorted(zip(map(abs, values), cells))]
 
 
 def mover_of(state: GameState) -> Colour:

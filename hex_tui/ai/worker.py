@@ -6,12 +6,17 @@ import pickle
 import queue
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, BinaryIO
 
+from hex_tui.ai.weights import Weights, built_in
 from hex_tui.engine import HexError
 from hex_tui.standard_input import take_standard_input
+
+_HEARTBEAT_SECONDS = 5
 
 
 class _Inbox:
@@ -45,13 +50,52 @@ def _send(number: int, kind: str, payload: object) -> None:
 
 
 def _run(job: Callable[..., object], inbox: _Inbox, number: int, arguments: dict[str, Any]) -> None:
-    arguments["stop"] = lambda: inbox.wanted != number
+    spoke = time.monotonic()
+
+    def stop() -> bool:
+        nonlocal spoke
+        # A slow network can go long without news, and the parent takes silence for a hang.
+        if time.monotonic() - spoke > _HEARTBEAT_SECONDS:
+            spoke = time.monotonic()
+            _send(number, "alive", None)
+        return inbox.wanted != number
+
     if arguments.pop("progress", False):
         arguments["progress"] = lambda payload: _send(number, "progress", payload)
     try:
-        _send(number, "result", job(**arguments))
+        _send(number, "result", job(stop=stop, **arguments))
     except HexError as error:
         _send(number, "error", str(error))
+
+
+# The built-in network, and one other.
+@lru_cache(maxsize=2)
+def _jobs(weights: Weights) -> dict[str, Callable[..., object]]:
+    from hex_tui.ai.analyser import Analyser
+    from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.loading import load
+    from hex_tui.ai.review import Reviewer
+    from hex_tui.ai.searchers import Searchers
+    from hex_tui.tactics.explanation import explain
+
+    network, threads = load(weights), int(sys.argv[1])
+    searchers = Searchers(threads=threads, megabytes=float(sys.argv[2]), network=network)
+    chooser, analyser = Chooser(searchers), Analyser(searchers)
+    reviewer = Reviewer(threads, Searchers(network=network))
+    return {
+        "decide": chooser.decide,
+        "ponder": chooser.ponder,
+        "analyse": analyser.analyse,
+        "first_moves": analyser.first_move_map,
+        "solve": analyser.solve,
+        "review": reviewer.review,
+        "hint": reviewer.hint,
+        "explain": lambda state, stone, stop: explain(state, stone),
+    }
+
+
+def _do(method: str, network: Weights | None = None, **arguments: Any) -> object:
+    return _jobs(network or built_in())[method](**arguments)
 
 
 def main() -> None:
@@ -60,29 +104,11 @@ def main() -> None:
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.nice(5)
-    from hex_tui.ai.analyser import Analyser
-    from hex_tui.ai.chooser import Chooser
-    from hex_tui.ai.review import Reviewer
-    from hex_tui.ai.searchers import Searchers
-    from hex_tui.tactics.explanation import explain
-
-    searchers = Searchers(threads=int(sys.argv[1]), megabytes=float(sys.argv[2]))
-    chooser, analyser = Chooser(searchers), Analyser(searchers)
-    reviewer = Reviewer(threads=int(sys.argv[1]))
-    jobs: dict[str, Callable[..., object]] = {
-        "decide": chooser.decide,
-        "ponder": chooser.ponder,
-        "analyse": analyser.analyse,
-        "first_moves": analyser.first_moves,
-        "solve": analyser.solve,
-        "review": reviewer.review,
-        "hint": reviewer.hint,
-        "explain": lambda state, stone, stop: explain(state, stone),
-    }
+    _jobs(built_in())
     while True:
         number, method, arguments = inbox.jobs.get()
         if number == inbox.wanted:
-            _run(jobs[method], inbox, number, arguments)
+            _run(partial(_do, method), inbox, number, arguments)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,16 @@
 """`hex-tui analyse`: winning chances and turning points, as a table, SGF or JSON."""
 
+import argparse
 import json
 import os
 from collections.abc import Iterator
 
 from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
-from hex_tui.ai.reports import Review, TurningPoint, percent
-from hex_tui.ai.weights import weights_id, weights_path
+from hex_tui.ai.reports import Review, TurningPoint, byline, percent
+from hex_tui.ai.weights import Weights
 from hex_tui.cli.arguments import Parser, count, seconds
+from hex_tui.cli.network_file import add_network_flag, networks_for
 from hex_tui.cli.progress import progress_bar
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
 from hex_tui.cli.tables import print_table
@@ -24,6 +26,7 @@ class _Report:
     def __init__(self, record: Record, line: list[Node], review: Review) -> None:
         self._record, self._line, self._analyses = record, line, review.analyses
         self._points = {point.index: point for point in review.turning_points}
+        self._network = review.network
         self._unclear = [point.index for point in review.unclear]
         # Each move's number, by the index of the position before it. Set-ups are not moves.
         moves = (at for at, node in enumerate(line[1:]) if node.action is not None)
@@ -63,6 +66,8 @@ class _Report:
                 yield f"      {reason.text}{line}"
         if caveat := next((each.caveat for each in self._analyses if each.rough), ""):
             yield f"\n{caveat}."
+        if self._network:
+            yield f"\n{byline(self._network)}"
 
     def json(self) -> str:
         moves: list[dict[str, object]] = []
@@ -89,10 +94,18 @@ class _Report:
         )
         rough = any(analysis.rough for analysis in self._analyses)
         return json.dumps(
-            {"moves": moves, "turning_points": points, "unclear": unclear, "rough": rough}
+            {
+                "moves": moves,
+                "turning_points": points,
+                "unclear": unclear,
+                "rough": rough,
+                "network": self._network or None,
+            }
         )
 
     def annotate(self) -> None:
+        if self._network:
+            _remark(self._line[0], byline(self._network))
         for index, node in enumerate(self._line):
             _remark(node, self._outlook(index))
         for point in self._points.values():
@@ -132,17 +145,24 @@ def run(arguments: list[str]) -> int:
     parser.add_argument(
         "--memory", type=count, default=DEFAULT_MEGABYTES, metavar="MB", help="default: 500"
     )
+    add_network_flag(parser)
     flags = parser.parse_args(arguments)
+    with networks_for(flags.network) as networks:
+        return _analyse_games(flags, networks.analysis)
+
+
+def _analyse_games(flags: argparse.Namespace, network: Weights) -> int:
     os.environ.update(ONE_THREAD)
-    kept = KeptReviews(data_folder(), weights_id(weights_path()))
+    kept = KeptReviews(data_folder(), network.key)
 
     def reviewed(states: list[GameState]) -> Review:
         if flags.seconds is None and (review := kept.find(states)):
             return review
+        from hex_tui.ai.loading import load
         from hex_tui.ai.review import Reviewer
         from hex_tui.ai.searchers import Searchers
 
-        reviewer = Reviewer(flags.threads, Searchers(megabytes=flags.memory))
+        reviewer = Reviewer(flags.threads, Searchers(megabytes=flags.memory, network=load(network)))
         with progress_bar("Analysing") as show:
             review = reviewer.review(states, progress=show, seconds=flags.seconds)
         if flags.seconds is None:

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from hex_tui.engine import HexError, InvalidRules, new_game
 from hex_tui.play.flags import whole_number
-from hex_tui.play.options import LEVELS, parse_size
+from hex_tui.play.options import KATAHEX_LEVEL, LEVELS, parse_size
 from hex_tui.text import printable, sentence
 
 COMMANDS = {
@@ -20,6 +20,7 @@ COMMANDS = {
     "analyse": "find where a game was won and lost",
     "explain": "say what is connected, forced and dead in a position",
     "solve": "prove who wins a position",
+    "network": "analyse with a KataHex network file of yours",
     "serve": "host a club over SSH",
     "club": "look after the club's members, and back it up",
     "htp": "be an engine for HexGui and tournament scripts",
@@ -57,8 +58,9 @@ def count(text: str) -> int:
 
 
 def level(text: str) -> int:
-    if (number := whole_number(text)) not in LEVELS:
-        raise argparse.ArgumentTypeError(f"levels run from 1 to {LEVELS[-1]}, not {number}")
+    if (number := whole_number(text)) not in (*LEVELS, KATAHEX_LEVEL):
+        known = f"1 to {LEVELS[-1]}, or {KATAHEX_LEVEL} with a KataHex network"
+        raise argparse.ArgumentTypeError(f"levels run from {known}, not {number}")
     return number
 
 

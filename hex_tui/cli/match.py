@@ -11,8 +11,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hex_tui.ai import ONE_THREAD, baselines
-from hex_tui.ai.levels import DEFAULT_SECONDS
+from hex_tui.ai.levels import LEVELS
+from hex_tui.ai.weights import Networks
 from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds
+from hex_tui.cli.network_file import add_network_flag, check_level, networks_for
 from hex_tui.cli.progress import progress_bar
 from hex_tui.engine import VARIANTS, Cell, HexError
 from hex_tui.htp.client import DEFAULT_PATIENCE, OutsideEngine
@@ -35,31 +37,38 @@ _BASELINES = {"random": baselines.random_move, "path": baselines.path_move}
 
 
 def _parser() -> Parser:
-    players = "A player is a level from 1 to 8, 'random', 'path' (a shortest-path bot),\n"
-    parser = Parser("match", epilog=players + "or an outside engine's command line in quotes.")
+    players = (
+        "A player is a level from 1 to 8, 9 for a KataHex network, 'random', 'path'\n"
+        "(a shortest-path bot), or an outside engine's command line in quotes."
+    )
+    parser = Parser("match", epilog=players)
     add = parser.add_argument
     add("first", metavar="A")
     add("second", metavar="B")
     add("--games", type=count, default=20, metavar="N", help="default: 20")
     add("--size", type=whole_number, metavar="N", help="default: 11")
     add("--variant", choices=list(VARIANTS), default="standard")
-    add("--seconds", type=seconds, default=DEFAULT_SECONDS, metavar="S", help="a move, for levels")
+    add("--seconds", type=seconds, metavar="S", help="a move, for levels")
     add("--openings", nargs="+", metavar="CELL", help="first moves (default: balanced ones)")
     add("--seed", type=whole_number, default=1, metavar="N", help="default: 1")
     add("--sgf", type=Path, metavar="FILE", help="add the games to this file (default: a new one)")
     add("--engine-timeout", type=seconds, default=DEFAULT_PATIENCE, metavar="S")
+    add_network_flag(parser)
     return parser
 
 
-def _entrant(text: str, flags: argparse.Namespace, rng: random.Random) -> Entrant:
+def _entrant(
+    text: str, flags: argparse.Namespace, rng: random.Random, networks: Networks
+) -> Entrant:
     from hex_tui.ai.chooser import Chooser
+    from hex_tui.ai.loading import load
     from hex_tui.ai.searchers import Searchers
 
     if found := re.fullmatch(r"(?:level|l)?[ :=-]?(\d{1,6})", text, re.IGNORECASE):
-        number, chooser = level(found[1]), Chooser(Searchers(rng.getrandbits(32)))
-        return Entrant(
-            f"level {number}", InProcess(lambda s: chooser.choose(s, number, flags.seconds))
-        )
+        check_level(number := level(found[1]), networks)
+        network, limit = load(networks.for_level(number)), flags.seconds or LEVELS[number].seconds
+        chooser = Chooser(Searchers(rng.getrandbits(32), network=network))
+        return Entrant(f"level {number}", InProcess(lambda s: chooser.choose(s, number, limit)))
     if text in _BASELINES:
         return Entrant(text, InProcess(lambda state: _BASELINES[text](state, rng)))
     if not VARIANTS[flags.variant].is_classic:
@@ -143,13 +152,18 @@ def _unused_path() -> Path:
 
 def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
+    with networks_for(flags.network) as networks:
+        return _match(flags, networks)
+
+
+def _match(flags: argparse.Namespace, networks: Networks) -> int:
     os.environ.update(ONE_THREAD)
     rng = random.Random(flags.seed)
     seed = flags.seed if VARIANTS[flags.variant].has_seed else None
     options = GameOptions(flags.variant, flags.size, swap=False, seed=seed)
     try:
         openings = _openings(options, flags, rng)
-        entrants = [_entrant(text, flags, rng) for text in (flags.first, flags.second)]
+        entrants = [_entrant(text, flags, rng, networks) for text in (flags.first, flags.second)]
     except (BadEngineCommand, argparse.ArgumentTypeError) as error:
         raise UsageError(str(error)) from None
     path = flags.sgf or _unused_path()

@@ -15,6 +15,7 @@ from hex_tui.cli.arguments import (
     engine_command,
     level,
 )
+from hex_tui.cli.network_file import add_network_flag, check_level, lent_network
 from hex_tui.engine import VARIANTS
 from hex_tui.play.flags import GAME_FLAGS, add_game_flags, game_options
 from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
@@ -32,11 +33,12 @@ def _parser() -> Parser:
     game = add_game_flags(parser)
     game.add_argument("--names", nargs="+", metavar="NAME", help="one for each player")
     game.add_argument("--vs", choices=("computer", "engine"), help="who plays against you")
-    game.add_argument("--level", type=level, metavar="1-8", help=f"default: {DEFAULT_LEVEL}")
+    game.add_argument("--level", type=level, metavar="1-9", help=f"default: {DEFAULT_LEVEL}")
     game.add_argument("--engine", metavar="'COMMAND ARGS'", help="a Hex Text Protocol engine")
     parser.add_argument(
         "--threads", type=count, metavar="N", help="cores to think on (default: all)"
     )
+    add_network_flag(parser)
     screen.add_ascii_flag(parser)
     parser.add_argument("--plain", action="store_true", help="line mode: one command a line")
     parser.add_argument("--version", action="version", version=f"hex-tui {__version__}")
@@ -67,9 +69,14 @@ def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
     record, file = _options(flags).start(), None
     by_lines = flags.plain or screen.is_dumb_terminal()
-    if not by_lines:
-        screen.require_terminal("; use --plain to play through a pipe")
-    with closing(LocalServices(data_folder(), flags.threads)) as services:
+    with (
+        lent_network(flags.network) as network,
+        closing(LocalServices(data_folder(), flags.threads, network=network)) as services,
+    ):
+        if flags.level:
+            check_level(flags.level, services.networks.in_use())
+        if not by_lines:
+            screen.require_terminal("; use --plain to play through a pipe")
         news = [services.settings.problem]
         if flags.engine:
             services.settings.update(engine=flags.engine)

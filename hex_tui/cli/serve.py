@@ -10,12 +10,14 @@ import os
 import signal
 import socket
 
+from hex_tui.ai.weights import Networks
 from hex_tui.cli.arguments import (
     Parser,
     UsageError,
     count,
     seconds,
 )
+from hex_tui.cli.network_file import add_network_flag, networks_for
 from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
 from hex_tui.play.flags import add_game_flags, game_options, whole_number
@@ -38,6 +40,7 @@ def _parser() -> Parser:
         help="admit this password (alone: ask; or set HEX_TUI_PASSWORD)",
     )
     add("--public", action="store_true", help="admit anyone who can reach the address")
+    add_network_flag(parser)
     add_game_flags(parser)
     add = parser.add_argument_group("limits").add_argument
     add("--max-connections", type=count, default=usual.connections, metavar="N")
@@ -86,9 +89,14 @@ def _admission(flags: argparse.Namespace) -> Admission:
 
 
 async def _serve(
-    flags: argparse.Namespace, options: GameOptions, limits: Limits, admission: Admission
+    flags: argparse.Namespace,
+    options: GameOptions,
+    limits: Limits,
+    admission: Admission,
+    networks: Networks,
 ) -> None:
     host, stopping = Host(data_folder() / "server", options, limits, admission), asyncio.Event()
+    host.club.pool.networks = networks
     for number in (signal.SIGINT, signal.SIGTERM):
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -126,5 +134,6 @@ def run(arguments: list[str]) -> int:
     options, admission = game_options(flags), _admission(flags)
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("hex_tui").setLevel(logging.INFO)
-    asyncio.run(_serve(flags, options, limits, admission))
+    with networks_for(flags.network) as networks:
+        asyncio.run(_serve(flags, options, limits, admission, networks))
     return 0

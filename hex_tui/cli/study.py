@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hex_tui.cli import screen
 from hex_tui.cli.arguments import Parser, add_size, complain, count, engine_command
+from hex_tui.cli.network_file import add_network_flag, lent_network
 from hex_tui.engine import new_game
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
@@ -22,6 +23,7 @@ def parse(command: str, arguments: list[str]) -> argparse.Namespace:
     add_size(parser, "an empty board, or that of a move list")
     add("--engine", metavar="'COMMAND ARGS'", help="analyse by kata-analyze or lz-analyze")
     add("--threads", type=count, metavar="N", help="cores to think on (default: all)")
+    add_network_flag(parser)
     screen.add_ascii_flag(parser)
     return parser.parse_args(arguments)
 
@@ -38,9 +40,12 @@ def study(flags: argparse.Namespace, shows_best: bool) -> int:
         complain(problem)
     if len(problems) == len(games):
         return 1
-    screen.take_keyboard_back()
-    screen.require_terminal("; convert prints a game as text")
-    with closing(LocalServices(data_folder(), flags.threads, engine)) as services:
+    with (
+        lent_network(flags.network) as network,
+        closing(LocalServices(data_folder(), flags.threads, engine, network)) as services,
+    ):
+        screen.take_keyboard_back()
+        screen.require_terminal("; convert prints a game as text")
         status = screen.run_screen(
             services, flags.ascii, lambda app: app.open_games(games, source, shows_best)
         )

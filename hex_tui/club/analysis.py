@@ -102,6 +102,7 @@ class _GuestPool(Pool):
     def __init__(self, shared: SharedPool, guest: Guest, why_not: Objection) -> None:
         super().__init__()
         self._shared, self._guest, self._why_not = shared, guest, why_not
+        self.networks = shared.networks
 
     def warm_up(self) -> None:
         self._shared.warm_up()

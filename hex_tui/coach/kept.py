@@ -1,4 +1,4 @@
-"""Reviews on disk, so that one that is opened again is instant. They are only a cache."""
+"""Reviews and first-move maps on disk, so that they open again at once. They are only a cache."""
 
 import contextlib
 import hashlib
@@ -8,37 +8,48 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from hex_tui.ai.reports import Analysis, Candidate, Choice, Review, TurningPoint
+from hex_tui.ai.reports import Analysis, Candidate, Choice, FirstMoveMap, Review, TurningPoint
 from hex_tui.engine import Cell, Colour, GameState, HexError, parse_move
 from hex_tui.storage.files import write_file
 from hex_tui.tactics.reasons import Kind, Reason
 
-FOLDER = "reviews"
+FOLDER, MAPS_FOLDER = "reviews", "first-moves"
 # Raise it whenever the same game would get another review.
 METHOD = 1
 
 _PARTS = (Review, Analysis, Candidate, TurningPoint, Reason)
+_DAMAGE = (OSError, HexError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class KeptReviews:
-    """Both methods block. `network` names the weights that the reviews are by."""
+    """Its methods block. `network` names the weights that the reviews are by."""
 
     def __init__(self, home: Path, network: str) -> None:
         self._folder, self._network = home / FOLDER, network
 
     def find(self, states: Sequence[GameState]) -> Review | None:
-        damage = (OSError, HexError, ValueError, LookupError, TypeError, AttributeError)
-        with contextlib.suppress(*damage, RecursionError):
+        with contextlib.suppress(*_DAMAGE):
             review = _review(json.loads(self._path(states).read_bytes()))
             if len(review.analyses) == len(states):
                 return review
         return None
 
     def keep(self, states: Sequence[GameState], review: Review) -> None:
-        path = self._path(states)
-        with contextlib.suppress(OSError, HexError):
-            path.unlink(missing_ok=True)
-            write_file(path, json.dumps(_plain(review), separators=(",", ":")).encode())
+        _write(self._path(states), review)
+
+    def find_map(self, state: GameState) -> FirstMoveMap | None:
+        with contextlib.suppress(*_DAMAGE):
+            analysis, *stored = json.loads(self._map_path(state).read_bytes())
+            rated = {Cell.parse(each["move"]): _candidate(each) for each in stored}
+            if rated.keys() == set(state.board.cells):
+                return FirstMoveMap(rated, _analysis(analysis))
+        return None
+
+    def keep_map(self, state: GameState, found: FirstMoveMap) -> None:
+        _write(self._map_path(state), (found.analysis, *found.rated.values()))
+
+    def _map_path(self, state: GameState) -> Path:
+        return self._folder.with_name(MAPS_FOLDER) / self._path([state]).name
 
     def _path(self, states: Sequence[GameState]) -> Path:
         rules = states[0].rules
@@ -47,6 +58,12 @@ class KeptReviews:
             game += [s.board.label, s.rules.swap, s.masks, s.marks, s.seating, s.to_move]
             game += [s.moves_played, s.last_move, s.winner]
         return self._folder / f"{hashlib.sha256(repr(game).encode()).hexdigest()[:32]}.json"
+
+
+def _write(path: Path, value: object) -> None:
+    with contextlib.suppress(OSError, HexError):
+        path.unlink(missing_ok=True)
+        write_file(path, json.dumps(_plain(value), separators=(",", ":")).encode())
 
 
 def _plain(value: Any) -> Any:

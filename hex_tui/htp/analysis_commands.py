@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 
 from hex_tui.ai.analyser import Analyser
-from hex_tui.ai.network import move_priors
 from hex_tui.ai.reports import Analysis, Candidate, percent
 from hex_tui.engine import Colour, GameOver, GameState, HexError
 from hex_tui.solver import Findings, Stop, never
@@ -59,6 +58,25 @@ class AnalysisCommands:
             raise self._unsolved()
         return "black" if winner is Colour.RED else "white"
 
+    def raw_output(self, state: GameState, symmetry: int) -> str:
+        """KataHex's `kata-raw-nn`. Symmetry 1 shows the network the board turned round."""
+        if state.outcome:
+            raise GameOver("the game is over")
+        win, loss, policy = self._analyser.search.network.raw_output(state, bool(symmetry))
+        white_win, white_loss = (win, loss) if state.to_move is Colour.BLUE else (loss, win)
+        shares = [f"{policy[c]:.6f}" if c in policy else "    NAN" for c in state.board.cells]
+        width = state.board.columns
+        lines = (
+            f"symmetry {symmetry}",
+            f"whiteWin {white_win:.6f}",
+            f"whiteLoss {white_loss:.6f}",
+            f"noResult {max(0.0, 1 - win - loss):.6f}",
+            "policy",
+            *(" ".join(shares[at : at + width]) for at in range(0, len(shares), width)),
+            "policyPass     NAN",
+        )
+        return "\n".join(lines)
+
     def stream(
         self, state: GameState, scale: int, interval: float, stop: Stop, say: Callable[[str], None]
     ) -> None:
@@ -83,17 +101,19 @@ class AnalysisCommands:
         def scaled(share: float) -> str:
             return f"{share:.4f}" if scale == 1 else str(round(scale * share))
 
-        search, priors = self._analyser.search, move_priors(state)
+        search = self._analyser.search
         infos = search.move_infos(state, search.run(state, 0, never))
+        priors = {info.cell: info.prior for info in infos}
         counts = {info.cell: info.visits for info in infos}
         entries = []
         for order, each in enumerate(found.candidates):
             assert each.cell
             visits = max(1, counts.get(each.cell, 0))
+            prior = priors.get(each.cell, 0.0)
             margin = 1.96 * math.sqrt(each.chance * (1 - each.chance) / visits)
             entries.append(
                 f"info move {each.cell} visits {visits} winrate {scaled(each.chance)}"
-                f" prior {scaled(priors[each.cell])} lcb {scaled(max(0, each.chance - margin))}"
+                f" prior {scaled(prior)} lcb {scaled(max(0, each.chance - margin))}"
                 f" order {order} pv {' '.join(map(str, each.line))}"
             )
         return " ".join(entries)

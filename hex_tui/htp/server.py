@@ -25,6 +25,7 @@ string/Verdict/verdict %m
 plist/Winning moves (proved)/winning-moves %m
 pspairs/Wins and losses (proved)/proofs %m"""
 _DEFAULT_INTERVAL = 1.0
+_SYMMETRIES = {"0": (0,), "1": (1,), "all": (0, 1)}
 
 
 class BadCommand(HexError):
@@ -120,6 +121,7 @@ class Engine:
                 self._commands[name] = (partial(self._report, reply), (0, 1))
             for name, scale in SCALES.items():
                 self._commands[name] = (partial(self._start_stream, scale), range(40))
+            self._commands["kata-raw-nn"] = (self._raw_output, (1,))
 
     def respond(self, line: str, write: Callable[[str], None], stop: Callable[[], bool]) -> None:
         """Write the reply to a line. `stop` says when more input has come, which ends a stream."""
@@ -200,6 +202,13 @@ class Engine:
 
     def _report(self, reply: Callable[[GameState], str], player: str = "") -> str:
         return reply(self._to_analyse(_colour(player) if player else None))
+
+    def _raw_output(self, symmetry: str) -> str:
+        assert self._analysis
+        if symmetry not in _SYMMETRIES:
+            raise BadCommand("the symmetry is 0, 1 or all")
+        state = self._to_analyse(None)
+        return "\n".join(self._analysis.raw_output(state, each) for each in _SYMMETRIES[symmetry])
 
     def _start_stream(self, scale: int, *words: str) -> None:
         assert self._analysis

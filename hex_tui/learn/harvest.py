@@ -14,7 +14,8 @@ from contextlib import suppress
 from itertools import islice
 
 from hex_tui.ai.chooser import Chooser
-from hex_tui.ai.network import default_network, move_priors, position_of
+from hex_tui.ai.evaluator import position_of
+from hex_tui.ai.network import default_network, move_priors
 from hex_tui.ai.searchers import Searchers, mover_of
 from hex_tui.engine import Cell, GameState, new_game
 from hex_tui.engine.editing import with_turn

@@ -14,7 +14,9 @@ from hex_tui.text import clean_name
 ENGINE = "engine"
 LEVELS = range(1, 9)
 DEFAULT_LEVEL = 3
-
+# One more level is offered to those who have added a KataHex network.
+KATAHEX_LEVEL = 9
+NEEDS_KATAHEX = f"level {KATAHEX_LEVEL} needs a KataHex network (hex-tui network add FILE)"
 
 # A name for each level, and how it plays.
 LEVEL_WORDS = {
@@ -26,6 +28,7 @@ LEVEL_WORDS = {
     6: ("strong", "Checks its first idea before it plays"),
     7: ("expert", "Reads ahead, and rarely lets a win go"),
     8: ("full strength", "Thinks for a second a move"),
+    9: ("KataHex", "Thinks for three seconds with a KataHex network"),
 }
 
 
@@ -34,7 +37,7 @@ def computer(level: int) -> str:
 
 
 def level_of(controller: str) -> int | None:
-    return next((level for level in LEVELS if controller == computer(level)), None)
+    return next((level for level in LEVEL_WORDS if controller == computer(level)), None)
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -60,7 +60,7 @@ class PrivateProperties:
             first=Seat(int(self._one(properties, "HXFIRST", _matching(f"[1-{seats}]")) or 1) - 1),
         )
         record = Record.starting_at(state)
-        controller = _matching(f"{HUMAN}|engine|computer:[1-8]")
+        controller = _matching(f"{HUMAN}|engine|computer:[1-9]")
         record.controllers = (
             self._values(properties, "HXPLAYERS", controller, seats) or record.controllers
         )

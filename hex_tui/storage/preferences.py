@@ -97,6 +97,10 @@ class JsonFile:
         return values
 
 
+def settings_file(home: Path, writer: Writer) -> JsonFile:
+    return JsonFile(home / "settings.json", writer, "your settings", is_work=False)
+
+
 def _ids(values: Values, kind: str) -> set[str]:
     ids = values.get(kind)
     return set(map(str, ids)) if isinstance(ids, list) else set()

@@ -101,6 +101,10 @@ class GuestApp(HexApp):
     # What applies where
 
     @property
+    def levels(self) -> range:
+        return self._club.pool.networks.levels
+
+    @property
     def visit(self) -> Visit | None:
         """The table that they are at, perhaps beneath a study of its game."""
         is_at_table = any(isinstance(screen, GameScreen) for screen in self.screens)

@@ -83,6 +83,17 @@ class LocalApp(HexApp):
         super().watch_display_settings(settings)
         self.services.settings.update(**settings._asdict())
 
+    @property
+    def levels(self) -> range:
+        return self.services.networks.in_use().levels
+
+    def action_settings(self) -> None:
+        from hex_tui.ui.forms.settings import NetworkChoice, SettingsDialog
+
+        shelf = self.services.networks
+        choice = NetworkChoice(shelf.offered(), shelf.in_use().analysis, self.services.use_network)
+        self.push_screen(SettingsDialog(self.display_settings, choice))
+
     # The menu, and leaving
 
     def places(self) -> list["MenuEntry | None"]:
@@ -95,7 +106,7 @@ class LocalApp(HexApp):
         )
         due, saved = len(self.services.deck.due(date.today())), self._games_saved
         return [
-            MenuEntry("Play the computer", "play_computer", level=self._usual.level),
+            MenuEntry("Play the computer", "play_computer", level=self._usual.level(self.levels)),
             MenuEntry("Play a friend", "play_friend", "at this keyboard"),
             MenuEntry("New game…", "new_game", "size, clock, variants"),
             None,
@@ -203,8 +214,8 @@ class LocalApp(HexApp):
         self.push_screen(NewGameDialog(self._usual.after(self._live_record)), chosen)
 
     def action_play_computer(self, level: int | None = None) -> None:
-        self._usual.remember_level(level or self._usual.level)
-        self._replace_game(self._usual.quick_game(self._live_record, computer(self._usual.level)))
+        self._usual.remember_level(level := level or self._usual.level(self.levels))
+        self._replace_game(self._usual.quick_game(self._live_record, computer(level)))
 
     def action_play_friend(self) -> None:
         self._replace_game(self._usual.quick_game(self._live_record, HUMAN))

@@ -4,10 +4,9 @@ from itertools import accumulate
 
 import pytest
 
-from hex_tui.ai import lookers
 from hex_tui.ai.analyser import Analyser
-from hex_tui.ai.calibration import shown_chance
-from hex_tui.ai.reports import caveat_for, move_between
+from hex_tui.ai.calibration import caveat_for, shown_chance
+from hex_tui.ai.reports import move_between
 from hex_tui.ai.review import Reviewer
 from hex_tui.ai.searchers import Searchers
 from hex_tui.cli import main
@@ -96,7 +95,7 @@ def test_reviews_of_small_games_agree_with_the_solver():
 
 
 def test_a_review_is_the_same_on_any_number_of_cores_and_after_other_work(monkeypatch):
-    monkeypatch.setattr(lookers, "_LEAST_SHARED_EVALUATIONS", 0)
+    monkeypatch.setattr("hex_tui.ai.network._WORTH_SHARING", 0)
     states, reviewer = game(new_game(9, swap=False), "e5 d7 a1 f3"), Reviewer(threads=2)
     hint = reviewer.hint(states[2])
     review = reviewer.review(states)

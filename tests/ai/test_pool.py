@@ -26,13 +26,13 @@ async def test_the_study_jobs_cross_to_the_worker_and_back(pool):
     steps = []
     found = await pool.solve(new_game(4), 100, steps.append)
     assert found.complete and list(found.winning_moves) == cells("d1 c2 b3 a4") and steps
-    assert len(await pool.first_moves(new_game(3), 100)) == 9
+    assert len((await pool.first_moves(new_game(3), 100)).rated) == 9
     with pytest.raises(PlayerFailed, match="cannot play the reverse variant"):
         await pool.solve(new_game(3, variant="reverse"), 1)
 
 
 async def test_it_resigns_a_proved_loss_from_level_three_unless_told_to_play_on(pool, monkeypatch):
-    monkeypatch.setattr("hex_tui.ai.pool.DEFAULT_SECONDS", 100)
+    monkeypatch.setattr("hex_tui.ai.pool.time_for_move", lambda *clock: 100)
     turn = Turn(Node(played(new_game(5, swap=False), "c3 a1 d1 a2 c2 a3 b5")))
     player = ComputerPlayer(pool, 3)
     assert await player.choose(turn) == Concede(Colour.BLUE)
@@ -60,7 +60,7 @@ def test_it_resigns_only_after_several_hopeless_turns_in_a_row():
 async def test_only_the_top_level_with_a_spare_core_ponders(threads, level, ponders, monkeypatch):
     pool, pondered = Pool(1, threads), []
     ponder = pool.ponder
-    monkeypatch.setattr(pool, "ponder", lambda state: (pondered.append(state), ponder(state)))
+    monkeypatch.setattr(pool, "ponder", lambda s, n: (pondered.append(s), ponder(s, n)))
     try:
         player, state = ComputerPlayer(pool, level), played(new_game(swap=False), "a2")
         after = state.play(await player.choose(Turn(Node(state), seconds_left=2)))

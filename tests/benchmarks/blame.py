@@ -62,11 +62,10 @@ def stray(flags, reviewer):
     """What moves within 5 points of KataHex's best seem to lose, as a share of the doubt."""
     from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.blame import log_odds
-    from hex_tui.ai.review import Budget
 
     losses, analyser = defaultdict(list), Analyser()
     for entry, (*_, state) in openings(flags):
-        look = cache(lambda each: analyser.look(each, Budget.usual(each.board).glance))
+        look = cache(lambda each: analyser.look(each, analyser.network.effort(each.board).glance))
         best, top = look(state), max(entry["replies"].values())
         stage = "moves 1-8" if state.moves_played < 8 else "moves 9 on"
         for name in (name for name, chance in entry["replies"].items() if chance >= top - 0.05):
@@ -83,7 +82,6 @@ def stray(flags, reviewer):
 def reasons(flags, reviewer):
     from hex_tui.ai.analyser import Analyser
     from hex_tui.ai.blame import log_odds
-    from hex_tui.ai.review import Budget
 
     kinds, stands, totals, analyser = Counter(), Counter(), Counter(), Analyser()
     for record in islice(read_games(flags.file.read_bytes()), flags.games):
@@ -97,7 +95,7 @@ def reasons(flags, reviewer):
             print(f"  {point.index + 1}. {point.summary} {point.reason.text}", flush=True)
             if flags.check and not point.proved and point.index > 1:
                 state = states[point.index]
-                count = LONGER * Budget.usual(state.board).close
+                count = LONGER * analyser.network.effort(state.board).close
                 better, played = (
                     log_odds(analyser.look(state.play(move), count).chance_of(point.mover))
                     for move in (point.better.move, point.played)

@@ -47,10 +47,11 @@ def searching(threads, evaluations, seconds, clock):
 
 def network_alone(state):
     """Full batches with no tree: the most that a search could reach."""
-    from hex_tui.ai.network import default_network, position_of
-    from hex_tui.ai.search import SearchParams
+    from hex_tui.ai.evaluator import position_of
+    from hex_tui.ai.network import default_network
 
-    batch = [position_of(state.play(move)) for move in state.legal_moves()[: SearchParams.batch]]
+    width = default_network().effort(state.board).batch
+    batch = [position_of(state.play(move)) for move in state.legal_moves()[:width]]
     calls, started = EVALUATIONS // len(batch), time.process_time()
     for _ in range(calls):
         default_network().evaluate_positions(state.board, batch)

@@ -5,7 +5,7 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("numba")
 
-from hex_tui.ai.network import softmax
+from hex_tui.ai.evaluator import softmax
 from hex_tui.training.gumbel import search
 
 SIZE = 7

@@ -5,7 +5,7 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("numba")
 
-from hex_tui.ai.network import softmax
+from hex_tui.ai.evaluator import softmax
 from hex_tui.engine import Cell, new_game
 from hex_tui.training.backends.base import Backend
 from hex_tui.training.boards import play_and_flip

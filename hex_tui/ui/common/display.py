@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 from textual.driver import Driver
 from textual.reactive import var
 
+from hex_tui.play.options import LEVELS
 from hex_tui.terminal.app import TerminalApp
 from hex_tui.terminal.capabilities import Capabilities
 from hex_tui.ui.common.themes import PALETTES, Palette, palette_for, textual_theme
@@ -74,6 +75,11 @@ class DisplayApp(TerminalApp):
 
     def show_notice(self, title: str, text: str) -> None:
         raise NotImplementedError
+
+    @property
+    def levels(self) -> range:
+        """Those at which the computer can play here."""
+        return LEVELS
 
     @property
     def palette(self) -> Palette:

@@ -11,7 +11,7 @@ from textual.style import Style
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from hex_tui.play.options import LEVEL_WORDS, LEVELS
+from hex_tui.play.options import LEVEL_WORDS
 from hex_tui.ui.common.dialog import Dialog
 from hex_tui.ui.common.fields import Options
 from hex_tui.ui.common.panels import spread
@@ -80,7 +80,8 @@ class Menu(Dialog[str]):
     def action_level(self, step: int) -> None:
         at = self._levelled
         if at is not None and (entry := self._entries[at]) and entry.level:
-            entry = entry._replace(level=max(LEVELS[0], min(LEVELS[-1], entry.level + step)))
+            levels = self.app.levels
+            entry = entry._replace(level=max(levels[0], min(levels[-1], entry.level + step)))
             self._entries[at], self._list.highlighted = entry, at
             self._list.replace_option_prompt_at_index(at, self._prompt(entry))
 

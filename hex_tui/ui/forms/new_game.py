@@ -29,7 +29,9 @@ _SAME_AS = {"misere": "reverse"}
 _OTHER_CLOCK = "other"
 _HANDICAPS = {0: "None"} | {n: f"{counted(n, 'stone')} for Red" for n in range(1, MOST_STONES + 1)}
 
-KINDS_OF_PLAYER = {HUMAN: "Person"} | {computer(n): f"Computer {n}" for n in LEVEL_WORDS}
+
+def kinds_of_player(levels: range) -> dict[str, str]:
+    return {HUMAN: "Person"} | {computer(n): f"Computer {n}" for n in levels}
 
 
 def describe_player(controller: str) -> str:
@@ -73,7 +75,8 @@ class NewGameDialog(Form[GameOptions]):
         clock = str(options.control or "")
         clocks = {each: _clock_words(each) for each in ("", *self.CLOCKS, clock)}
         clocks[_OTHER_CLOCK] = "Other…"
-        kinds = KINDS_OF_PLAYER | ({ENGINE: "Engine"} if ENGINE in options.controllers else {})
+        kinds = kinds_of_player(self.app.levels)
+        kinds |= {ENGINE: "Engine"} if ENGINE in options.controllers else {}
         controllers = (*options.controllers, *[HUMAN] * len(Seat))
         self._variant = Choice(titles, variant.name)
         self._size_choice = Choice(_sizes(variant), size, id="size")

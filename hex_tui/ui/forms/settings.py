@@ -1,11 +1,15 @@
 """Settings. Each change takes effect at once."""
 
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
+from textual.widgets import Select
 
+from hex_tui.ai.weights import Weights
 from hex_tui.engine import Cell, new_game
 from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.common.dialog import Dialog
@@ -22,6 +26,12 @@ _SWITCHES = {
 _SAMPLE = ("b2", "d1", "b3", "d2")
 
 
+class NetworkChoice(NamedTuple):
+    offered: list[Weights]
+    chosen: Weights
+    use: Callable[[Weights], None]
+
+
 class SettingsDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "app.focus_next", "Move", key_display="↑↓"),
@@ -29,8 +39,10 @@ class SettingsDialog(Dialog[None]):
         Binding("enter,q", "close", show=False),
     ]
 
-    def __init__(self, settings: DisplaySettings) -> None:
+    def __init__(self, settings: DisplaySettings, networks: NetworkChoice | None = None) -> None:
+        """A club's guest has no choice of `networks`."""
         super().__init__("Settings")
+        self._networks = networks
         self._theme = Choice({name: p.title for name, p in PALETTES.items()}, settings.palette)
         self._drawing = Choice(DRAWINGS, settings.drawing)
         self._orientation = Choice(ORIENTATIONS, (settings.turned, settings.flipped))
@@ -49,11 +61,25 @@ class SettingsDialog(Dialog[None]):
                 yield row("Orientation", self._orientation)
                 for name, label in _SWITCHES.items():
                     yield row(label, self._switches[name])
+                if networks := self._networks:
+                    names = {each: each.name for each in networks.offered}
+                    yield row("Network", Choice(names, networks.chosen, id="network"))
             yield self._preview
         yield HorizontalGroup(button("Done", "screen.close"), classes="buttons")
 
     def on_resize(self) -> None:
         self._preview.display = self.size.width >= 76
+
+    @on(Select.Changed, "#network")
+    def _use_network(self, event: Select.Changed) -> None:
+        # A field also reports its first value, which is no choice of the user's.
+        if (
+            self._networks
+            and isinstance(event.value, Weights)
+            and event.value != self._networks.chosen
+        ):
+            self._networks = self._networks._replace(chosen=event.value)
+            self._networks.use(event.value)
 
     def on_select_changed(self) -> None:
         switches: dict[str, Any] = {name: field.chosen for name, field in self._switches.items()}

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from hex_tui.engine import HexError
-from hex_tui.play.options import DEFAULT_LEVEL, LEVELS, GameOptions
+from hex_tui.play.options import DEFAULT_LEVEL, GameOptions
 from hex_tui.records.tree import HUMAN, Record
 from hex_tui.storage.preferences import JsonFile
 
@@ -15,10 +15,9 @@ class UsualOptions:
     def __init__(self, settings: JsonFile) -> None:
         self._settings, self._has_chosen = settings, False
 
-    @property
-    def level(self) -> int:
+    def level(self, offered: range) -> int:
         level = self._settings.values.get("level", DEFAULT_LEVEL)
-        return int(level) if level in LEVELS else DEFAULT_LEVEL
+        return int(level) if level in offered else DEFAULT_LEVEL
 
     def remember_level(self, level: int) -> None:
         self._settings.update(level=level)

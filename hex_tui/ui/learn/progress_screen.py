@@ -50,19 +50,23 @@ def _results(index: "GameIndex", writer: Writer) -> list[Result]:
     return results
 
 
-def _score(tally: Tally | None) -> Content:
+def _score(tally: Tally | None, width: int) -> Content:
     if tally is None:
-        return Content.styled(f"{'·':>8}", "$faint")
+        return Content.styled("·".rjust(width), "$faint")
     losses = tally.games - tally.wins
     style = "$success" if tally.wins > losses else "$error" if tally.wins < losses else ""
-    return Content.styled(f"{f'{tally.wins}–{losses}':>8}", style)
+    return Content.styled(f"{tally.wins}–{losses}".rjust(width), style)
 
 
 def _table(title: str, rows: Iterable[tuple[str, Mapping[int, Tally]]]) -> Content:
-    levels = "".join(f"{f'L{level}':>8}" for level in LEVELS)
-    lines = [Content.assemble((f"{title:<10}", "bold"), (levels, "$muted"))]
+    rows = list(rows)
+    levels = sorted({*LEVELS, *(level for _, by_level in rows for level in by_level)})
+    width = 64 // len(levels)
+    headings = "".join(f"L{level}".rjust(width) for level in levels)
+    lines = [Content.assemble((f"{title:<10}", "bold"), (headings, "$muted"))]
     for label, by_level in rows:
-        lines.append(Content.assemble(f"{label:<10}", *map(_score, map(by_level.get, LEVELS))))
+        scores = (_score(by_level.get(level), width) for level in levels)
+        lines.append(Content.assemble(f"{label:<10}", *scores))
     return Content("\n").join(lines)
 
 

@@ -4,13 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hex_tui.ai.reports import (
-    Analysis,
-    Candidate,
-    Review,
-    caveat_for,
-    is_opening,
-)
+from hex_tui.ai.reports import Analysis, Candidate, FirstMoveMap, Review
+from hex_tui.ai.weights import Weights
 from hex_tui.engine import Cell, GameState
 from hex_tui.play.bot import PlayerFailed
 
@@ -25,28 +20,21 @@ LIVE_SECONDS, SOLVING_SECONDS, ENGINE_SECONDS_A_MOVE = 10.0, 60.0, 0.5
 _PAUSE_SECONDS = 0.15
 # Up to this size the winning cells are proved without being asked for.
 _SMALL_BOARD_CELLS = 49
-_MOST_CANDIDATES, _MOST_REMEMBERED = 8, 5000
-
-
-def _best_first_moves(state: GameState, rated: dict[Cell, Candidate]) -> Analysis:
-    assert state.to_move is not None
-    worth = [each.under_swap() if is_opening(state) else each for each in rated.values()]
-    best = tuple(sorted(worth, key=lambda each: -each.chance)[:_MOST_CANDIDATES])
-    winner = None
-    if best[0].proved and best[0].chance == 1:
-        winner = state.to_move
-    elif len(worth) == len(state.board.cells) and all(each.proved for each in worth):
-        winner = state.to_move.rival
-    return Analysis(state.to_move, best[0].chance, best, winner, caveat_for(state))
+_MOST_REMEMBERED = 5000
 
 
 class Analyst:
     """Its coroutines may be cancelled, and raise `PlayerFailed` if our own worker fails."""
 
     def __init__(
-        self, pool: "Pool", engine: "OutsideEngine | None" = None, kept: "KeptReviews | None" = None
+        self,
+        pool: "Pool",
+        engine: "OutsideEngine | None" = None,
+        kept_by: "Callable[[Weights], KeptReviews] | None" = None,
     ) -> None:
-        self.pool, self.engine, self._kept = pool, engine, kept
+        self.pool, self.engine, self._kept_by = pool, engine, kept_by
+        # The network that what is known came from, once anything has been asked.
+        self._network: Weights | None = None
         self.on_change: Callable[[], object] = lambda: None
         # Our own analysis then takes over.
         self.on_engine_failure: Callable[[PlayerFailed], object] = lambda failure: None
@@ -54,6 +42,15 @@ class Analyst:
         self._finished: set[GameState] = set()
         self.first_moves: dict[GameState, dict[Cell, Candidate]] = {}
         self.findings: dict[GameState, Findings] = {}
+
+    @property
+    def _kept(self) -> "KeptReviews | None":
+        return self._kept_by(self.pool.networks.analysis) if self._kept_by else None
+
+    def forget_if_network_changed(self) -> bool:
+        if has_changed := bool(self._network and self._network != self.pool.networks.analysis):
+            self.live, self._finished, self.first_moves, self._network = {}, set(), {}, None
+        return has_changed
 
     def _note(self, state: GameState, analysis: Analysis) -> None:
         if len(self.live) > _MOST_REMEMBERED:
@@ -65,6 +62,7 @@ class Analyst:
         if state.outcome or state in self._finished:
             return
         await asyncio.sleep(_PAUSE_SECONDS)
+        self._network = self._network or self.pool.networks.analysis
         is_empty = not any(state.masks) and not state.marks
         analysis = await self._ask_engine(state, LIVE_SECONDS)
         if analysis is None and is_empty:
@@ -91,12 +89,17 @@ class Analyst:
         return analysis
 
     async def _map_first_moves(self, state: GameState) -> None:
-        def note(rated: dict[Cell, Candidate]) -> None:
-            if rated:
-                self.first_moves[state] = rated
-                self._note(state, _best_first_moves(state, rated))
+        def note(found: FirstMoveMap) -> None:
+            self.first_moves[state] = found.rated
+            self._note(state, found.analysis)
 
-        note(await self.pool.first_moves(state, 2 * LIVE_SECONDS, note))
+        kept = self._kept if state.rules.variant.is_classic else None
+        if kept and (found := await asyncio.to_thread(kept.find_map, state)):
+            note(found)
+            return
+        note(found := await self.pool.first_moves(state, 2 * LIVE_SECONDS, note))
+        if kept:
+            await asyncio.to_thread(kept.keep_map, state, found)
 
     @staticmethod
     def can_solve(state: GameState) -> bool:
@@ -114,6 +117,7 @@ class Analyst:
     async def review(
         self, states: list[GameState], progress: Callable[[float], None], by_engine: bool
     ) -> Review:
+        self._network, kept = self._network or self.pool.networks.analysis, self._kept
         analyses: list[Analysis] = []
         for state in states if by_engine else ():
             if (analysis := await self._ask_engine(state, ENGINE_SECONDS_A_MOVE)) is None:
@@ -122,11 +126,11 @@ class Analyst:
             progress(len(analyses) / len(states))
         if len(analyses) == len(states):
             return await self.pool.review(states, progress, analyses)
-        if self._kept and (review := await asyncio.to_thread(self._kept.find, states)):
+        if kept and (review := await asyncio.to_thread(kept.find, states)):
             return review
         review = await self.pool.review(states, progress)
-        if self._kept:
-            await asyncio.to_thread(self._kept.keep, states, review)
+        if kept:
+            await asyncio.to_thread(kept.keep, states, review)
         return review
 
     def close(self) -> None:

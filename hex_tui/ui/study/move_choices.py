@@ -29,10 +29,14 @@ class MoveChoices(Widget):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._heading = ""
+        self._heading = self._source = ""
         self._rows: Mapping[Action, Content] = {}
 
-    def show(self, title: str, heading: str, rows: Mapping[Action, Content]) -> None:
+    def show(
+        self, title: str, heading: str, rows: Mapping[Action, Content], source: str = ""
+    ) -> None:
+        if self._source != source:
+            self._source, self.border_subtitle = source, Content(source)
         if self.border_title != title:
             self.border_title = title
         if (heading, list(rows.items())) != (self._heading, list(self._rows.items())):

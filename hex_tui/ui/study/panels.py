@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 from textual.widget import Widget
 
+from hex_tui.ai.reports import byline
 from hex_tui.engine import Colour
 from hex_tui.play.words import outcome_of
 from hex_tui.text import printable_lines
@@ -55,7 +56,7 @@ class StudyPanels:
         elif analysis and not study.state.outcome:
             title = "The engine's moves" if study.analyst.engine else "Best moves"
             rows = words.candidate_rows(study.candidates, study.analyst.findings.get(study.state))
-            self._choices.show(title, words.short_verdict(analysis), rows)
+            self._choices.show(title, words.short_verdict(analysis), rows, analysis.network)
         else:
             idle = "Game over" if study.state.outcome else "i: the best moves"
             self._choices.show("Best moves", "Thinking…" if study.wants_analysis else idle, {})
@@ -80,6 +81,8 @@ def remarks(
         words.first_moves_legend(state, rated, narrow) if rated else "",
         words.EXPLORER_LEGEND if study.explorer.moves else "",
         f"{analysis.caveat}." if analysis and analysis.rough else "",
+        # Where there is room, the frame of the best moves names it.
+        byline(analysis.network) if analysis and not is_roomy else "",
     )
     comment = printable_lines(study.node.comment[:_LONGEST_COMMENT_SHOWN].strip())
     lines = (Content.styled(comment, "$foreground"), *map(Content, said))

@@ -8,7 +8,7 @@ from hex_tui.records.tree import HUMAN, Record
 from hex_tui.storage.sgf_flags import COPY_OF, SHELVED, STUDY
 from hex_tui.ui.common.dialog import Form
 from hex_tui.ui.common.fields import Choice, row
-from hex_tui.ui.forms.new_game import KINDS_OF_PLAYER
+from hex_tui.ui.forms.new_game import kinds_of_player
 
 
 class PlayOnDialog(Form[Record]):
@@ -19,7 +19,8 @@ class PlayOnDialog(Form[Record]):
         # A position that nobody has played from is usually meant for the computer.
         if not any(record.names) and mover is not None:
             players = [HUMAN if seat == mover else computer(DEFAULT_LEVEL) for seat in Seat]
-        self._kinds = [Choice(KINDS_OF_PLAYER, who) for who in players[: len(record.names)]]
+        kinds = kinds_of_player(self.app.levels)
+        self._kinds = [Choice(kinds, who) for who in players[: len(record.names)]]
 
     def body(self) -> ComposeResult:
         state = self._record.current.state

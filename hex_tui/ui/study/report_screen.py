@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList
 
+from hex_tui.ai.reports import byline
 from hex_tui.coach.report import GameReport, Moment
 from hex_tui.engine import Colour
 from hex_tui.play.options import human_seats
@@ -106,7 +107,8 @@ class ReportScreen(BoardScreen):
             # Where room is short, the list and the board already say the rest.
             summary = f"{chosen.point.summary}\n" if self.has_class("-roomy") else ""
             text = summary + self.as_shown(reason.text)
-        return Content.assemble((text, "$foreground"), (f"\n{caveat}." if caveat else "", "$muted"))
+        small_print = filter(None, (caveat and f"{caveat}.", byline(self._report.review.network)))
+        return Content.assemble((text, "$foreground"), *((f"\n{s}", "$muted") for s in small_print))
 
     @on(OptionList.OptionHighlighted)
     def _show_moment(self) -> None:

@@ -44,7 +44,10 @@ class LineReview:
             node.state is not state or (node.parent and node not in node.parent.children)
             for node, state in zip(self.analyses, self._states)
         ):
-            self._take([], [], Review())
+            self.forget()
+
+    def forget(self) -> None:
+        self._take([], [], Review())
 
     def blames(self, node: Node) -> bool:
         return node.parent in self.points and node in self.analyses

@@ -71,6 +71,13 @@ class StudyScreen(BoardScreen):
         elif self.study.saving and len(self.study.line.nodes) > 2:
             self._reporting.review_quietly()
 
+    def on_screen_resume(self) -> None:
+        if self.study.analyst.forget_if_network_changed():
+            self.study.review.forget()
+            self._look_into_position()
+            self._reporting.review_quietly()
+            self.redraw()
+
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
 

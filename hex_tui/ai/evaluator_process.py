@@ -7,11 +7,12 @@ import contextlib
 import multiprocessing
 import signal
 from collections import deque
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from hex_tui.ai.network import Evaluations, Network, Position
-from hex_tui.engine import Board
+from hex_tui.ai.evaluator import Evaluations, Position
+from hex_tui.ai.loading import load
+from hex_tui.ai.weights import Weights
+from hex_tui.engine import Board, HexError
 
 Ticket = TypeVar("Ticket")
 
@@ -19,11 +20,11 @@ Ticket = TypeVar("Ticket")
 _BACKLOG = 2
 
 
-def _serve(pipe: Any, weights: Path) -> None:
+def _serve(pipe: Any, weights: Weights) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    network = Network(weights)
-    # However the search's process ended, the pipe has closed.
-    with contextlib.suppress(EOFError, OSError):
+    # However the search's process ended, the pipe has closed. A network's faults are its to report.
+    with contextlib.suppress(EOFError, OSError, HexError):
+        network = load(weights)
         pipe.send(None)
         while True:
             pipe.send(network.top_moves(*pipe.recv()))
@@ -32,7 +33,7 @@ def _serve(pipe: Any, weights: Path) -> None:
 class EvaluatorProcess(Generic[Ticket]):
     """Answers in the order asked. One that dies answers None to all it owes, and takes no more."""
 
-    def __init__(self, weights: Path) -> None:
+    def __init__(self, weights: Weights) -> None:
         spawning = multiprocessing.get_context("spawn")
         self._pipe, theirs = spawning.Pipe()
         self.process = spawning.Process(target=_serve, args=(theirs, weights), daemon=True)

@@ -1,0 +1,81 @@
+"""A stored KataHex network as an evaluator."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hex_tui.ai.evaluator import Effort, Evaluator, RawOutput, position_of, softmax, stones_of
+from hex_tui.ai.features import Boards, Floats
+from hex_tui.ai.katahex.header import unreadable
+from hex_tui.ai.katahex.masking import is_masked
+from hex_tui.ai.katahex.stored import open_model
+from hex_tui.ai.katahex.winograd import Scratch
+from hex_tui.ai.reports import USUAL_DOUBT
+from hex_tui.ai.weights import Weights
+from hex_tui.engine import Board, Colour, GameState, HexError
+
+# Cells times weights for the 2024 network on 13x13: about ten evaluations a second on a core.
+_USUAL_WORK = 169 * 26.4e6
+# A larger batch would take more memory, and be no quicker.
+_MOST_CELLS = 1100
+# Each has its own working memory, beside the weights that they share.
+_MOST_PROCESSES = 4
+# KataHex masks its policy from the engine of 2024 on, which was the first to read this version.
+_FIRST_MASKED_VERSION = 11
+
+
+class KataHexNetwork(Evaluator):
+    def __init__(self, weights: Weights) -> None:
+        self.weights, self._scratch = weights, Scratch()
+        self._header, self._model = open_model(weights.path)
+        if self._header.identity != weights.identity:
+            raise unreadable(weights.path)
+
+    def evaluate(self, boards: Boards, is_blue: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        parts = min(len(boards), -(-boards.size // _MOST_CELLS))
+        found = map(self._forward, np.array_split(boards, parts), np.array_split(is_blue, parts))
+        logits, results = (np.concatenate(each) for each in zip(*found))
+        return logits, results[:, 0] - results[:, 1]
+
+    def _forward(self, boards: Boards, is_blue: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """Move logits, and the chances of a win, a loss and no result."""
+        planes = np.stack([np.ones_like(boards), boards > 0, boards < 0], -1).astype(np.float32)
+        logits, results = self._model.forward(planes, is_blue.astype(np.float32), self._scratch)
+        if not (np.isfinite(logits).all() and np.isfinite(results).all()):
+            raise HexError(f"the network {self.weights.name} overflows in this position")
+        return logits - logits.max((1, 2), keepdims=True), softmax(results)
+
+    def raw_output(self, state: GameState, rotate: bool = False) -> RawOutput:
+        is_blue, step = state.to_move is Colour.BLUE, -1 if rotate else 1
+        stones = stones_of(state.board, [position_of(state)])[0, ::step, ::step]
+        found, results = self._forward((stones.T if is_blue else stones)[None], np.array([is_blue]))
+        logits = (found[0].T if is_blue else found[0])[::step, ::step]
+        cells = list(state.board.cells_in(state.empty_mask))
+        if self._header.version >= _FIRST_MASKED_VERSION:
+            cells = [cell for cell in cells if not is_masked(state, cell)] or cells
+        shares = softmax(np.array([logits[cell.row, cell.column] for cell in cells]))
+        win, loss, _ = results[0].tolist()
+        return RawOutput(win, loss, dict(zip(cells, shares.tolist())))
+
+    def processes_for(self, threads: int) -> int:
+        return min(super().processes_for(threads), _MOST_PROCESSES)
+
+    def effort(self, board: Board) -> Effort:
+        speed = min(4.0, _USUAL_WORK / (len(board.cells) * self._header.weights))
+        return Effort(
+            batch=max(1, round(4 * speed)),
+            glance=1,
+            close=max(16, round(48 * speed)),
+            hint=max(4, round(12 * speed)),
+            close_share=16 * speed,
+            openings=max(8, round(16 * speed)),
+            worth_sharing=round(16 * speed**3),
+        )
+
+    def shown_chance(self, value: float, board: Board) -> float:
+        return min(1.0, max(0.0, (1 + value) / 2))
+
+    def doubt_for(self, state: GameState) -> float:
+        return USUAL_DOUBT
+
+    def caveat_for(self, state: GameState) -> str:
+        return ""
