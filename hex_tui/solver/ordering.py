@@ -12,7 +12,8 @@ from hex_tui.tactics.masks import bits_of
 from hex_tui.tactics.stopping import Stop, check
 
 TOTAL_BITS = 24_000
-MIN_COPIES = 64
+# More copies than the most order the moves no better, and take longer.
+MIN_COPIES, MAX_COPIES = 64, 170
 
 
 class Survey(NamedTuple):
@@ -27,7 +28,7 @@ class RandomFills:
         self._board = board
         # A blank row parts the copies, so that no chain runs from one into the next.
         span = board.stride * (board.rows + 1)
-        self._copies = max(MIN_COPIES, TOTAL_BITS // span)
+        self._copies = min(MAX_COPIES, max(MIN_COPIES, TOTAL_BITS // span))
         self._each = ((1 << span * self._copies) - 1) // ((1 << span) - 1)
         self._everything = board.everything * self._each
         self._sides = [[side * self._each for side in sides] for sides in board.sides]

@@ -46,7 +46,7 @@ class Connections:
     ) -> None:
         self.board, self.colour, self.own, self.empty, self._stop = board, colour, own, empty, stop
         self.groups = groups_of(board, own)
-        self._graph = Graph(board, self.groups, empty, never)
+        self._graph = Graph(board, self.groups, empty)
         self._reaches: dict[Target, Reach] = {}
 
     def group_at(self, stone: int) -> int:
@@ -54,12 +54,12 @@ class Connections:
 
     def between(self, stone: int, target: Target) -> list[Connection]:
         """The full connections and then the semi-connections, each smallest first."""
-        group, point = self.group_at(stone), self._graph.index[self.group_at(stone)]
+        group, point = self.group_at(stone), self._graph.point_of(self.group_at(stone))
         if isinstance(target, Side):
             return self._reach(target).to(point)
         if (other := self.group_at(target)) == group:
             return [Connection(0, 0)]
-        found = {*self._reach(other).to(point), *self._reach(group).to(self._graph.index[other])}
+        found = {*self._reach(other).to(point), *self._reach(group).to(self._graph.point_of(other))}
         small = (each for each in found if each.carrier.bit_count() <= LARGEST_INTERIOR)
         return sorted(small, key=lambda each: (each.key > 0, each.carrier.bit_count(), each))
 
@@ -94,7 +94,7 @@ class Connections:
                 reach, largest = Reach(self._graph, self._seeds(source)), self.empty.bit_count()
             else:
                 reach, largest = (
-                    Reach(self._graph, [(self._graph.index[source], 0)]),
+                    Reach(self._graph, [(self._graph.point_of(source), 0)]),
                     LARGEST_INTERIOR,
                 )
             self._reaches[source] = reach
@@ -104,13 +104,13 @@ class Connections:
 
     def _seeds(self, side: Side) -> list[tuple[int, int]]:
         """The points that touch the side, or would have an edge template with a stone on them."""
-        board, index, edge = self.board, self._graph.index, side.cells(self.board)
+        board, point_of, edge = self.board, self._graph.point_of, side.cells(self.board)
         seeds, ours = self._graph.touching(edge & self.empty), self.own | self.empty
-        seeds += [(index[group], 0) for group in self.groups if group & edge]
+        seeds += [(point_of(group), 0) for group in self.groups if group & edge]
         for bit, cell in zip(bits_of(ours), board.cells_in(ours)):
             for end, _, stones, carrier in placements(board, self.colour, cell):
                 if end == side.value[1] and not (carrier & ~ours or stones & ~self.own & ~bit):
-                    point = index[bit if bit & self.empty else self.group_at(bit)]
+                    point = point_of(bit if bit & self.empty else self.group_at(bit))
                     seeds.append((point, carrier & self.empty))
         return seeds
 

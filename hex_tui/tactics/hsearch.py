@@ -12,7 +12,9 @@ templates and ladders at a small part of the cost of connecting all pairs of poi
 """
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from heapq import heapify, heappop, heappush
+from itertools import combinations
 from typing import NamedTuple
 
 from hex_tui.engine import Board
@@ -33,41 +35,79 @@ class Connection(NamedTuple):
     key: int
 
 
-class Graph:
-    """The points (empty cells, then groups) and their short connections."""
+# Another point, the carrier that leads there, and that carrier with the point's own cell.
+Step = tuple[int, int, int]
 
-    def __init__(self, board: Board, groups: list[int], empty: int, stop: Stop) -> None:
+
+@cache
+def _steps_on_empty_board(board: Board) -> list[list[Step]]:
+    """Each cell's neighbours and bridges."""
+    bits = list(board.bits.values())
+    around = [board.grow(bit) ^ bit for bit in bits]
+    return [
+        [
+            (point, 0, other) if other & near else (point, shared, shared | other)
+            for point, (other, others_near) in enumerate(zip(bits, around))
+            if other & near or ((shared := near & others_near).bit_count() == 2 and other != bit)
+        ]
+        for bit, near in zip(bits, around)
+    ]
+
+
+@cache
+def _points(board: Board) -> dict[int, int]:
+    return {bit: point for point, bit in enumerate(board.bits.values())}
+
+
+# Both colours ask in turn about the same empty cells.
+@lru_cache(maxsize=1)
+def _steps_between(board: Board, empty: int) -> list[list[Step]]:
+    taken = ~empty
+    return [
+        [step for step in steps if not step[2] & taken] if bit & empty else []
+        for bit, steps in zip(_points(board), _steps_on_empty_board(board))
+    ]
+
+
+class Graph:
+    """The points (the board's cells, then groups) and the steps and bridges between them."""
+
+    def __init__(self, board: Board, groups: list[int], empty: int) -> None:
+        self._cell_points = points = _points(board)
         # Each point's own cell, which is 0 for a group.
-        self.cells = bits_of(empty)
-        self.around = [board.grow(cell) & empty ^ cell for cell in self.cells]
-        self.around += [board.grow(group) & empty for group in groups]
-        self.index = {cells: point for point, cells in enumerate(self.cells + groups)}
-        self.cells += [0] * len(groups)
-        # For each point: (other point, carrier, carrier with the other point's own cell).
-        self.links: list[list[tuple[int, int, int]]] = [[] for _ in self.cells]
-        for point, around in enumerate(self.around):
-            if not point & 15:
-                check(stop)
-            self._link(point, around)
+        self.cells = [*points, *[0] * len(groups)]
+        self.group_points = {group: len(points) + at for at, group in enumerate(groups)}
+        self.links = links = [*_steps_between(board, empty), *([] for _ in groups)]
+        surrounded: list[tuple[int, int]] = []
+        for group, point in self.group_points.items():
+            around = board.grow(group) & empty
+            for cell in bits_of(board.grow(around) & empty):
+                carriers = [0] if cell & around else _pairs(board.grow(cell) & around)
+                if carriers:
+                    other = points[cell]
+                    links[point] += [(other, each, each | cell) for each in carriers]
+                    # The cell's own list is shared with other graphs.
+                    links[other] = links[other] + [(point, each, each) for each in carriers]
+            for other, others_around in surrounded:
+                for each in _pairs(around & others_around):
+                    links[point].append((other, each, each))
+                    links[other].append((point, each, each))
+            surrounded.append((point, around))
 
     def touching(self, cells: int) -> list[tuple[int, int]]:
         """Seeds for a `Reach` whose source touches these empty cells."""
-        return [(self.index[cell], 0) for cell in bits_of(cells)]
+        return [(self._cell_points[cell], 0) for cell in bits_of(cells)]
 
-    def _link(self, point: int, around: int) -> None:
-        cells, links = self.cells, self.links
-        cell = cells[point]
-        for other, other_around in enumerate(self.around[:point]):
-            if cells[other] & around:
-                links[point].append((other, 0, cells[other]))
-                links[other].append((point, 0, cell))
-            elif (shared := around & other_around) & shared - 1:
-                ways = bits_of(shared)[:BRIDGES_PER_PAIR]
-                for count, first in enumerate(ways):
-                    for second in ways[:count]:
-                        carrier = first | second
-                        links[point].append((other, carrier, carrier | cells[other]))
-                        links[other].append((point, carrier, carrier | cell))
+    def point_of(self, cells: int) -> int:
+        """Of a whole group, or else of one empty cell."""
+        return self.group_points.get(cells) or self._cell_points[cells]
+
+
+def _pairs(cells: int) -> list[int]:
+    """The carriers of the bridges that these shared neighbours make."""
+    if not cells & cells - 1:
+        return []
+    return [first | second for first, second in combinations(bits_of(cells)[:BRIDGES_PER_PAIR], 2)]
 
 
 class Reach:
@@ -191,7 +231,7 @@ def side_to_side(board: Board, colour: int, own: int, empty: int, stop: Stop) ->
     This is the solver's inner loop, so stones that touch a side count as part of it.
     """
     joined = [flood(board, side, own) for side in board.sides[colour]]
-    graph = Graph(board, groups_of(board, own & ~joined[0] & ~joined[1]), empty, stop)
+    graph = Graph(board, groups_of(board, own & ~joined[0] & ~joined[1]), empty)
     first, last = (
         Reach(graph, graph.touching((side | board.grow(stones)) & empty)).grow(stop)
         for side, stones in zip(board.sides[colour], joined)
