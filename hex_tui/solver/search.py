@@ -104,11 +104,11 @@ class Search:
         """Name the proof that the game is about to follow."""
         self._plan = winner, win.region, win.region & position[winner] | win.key
 
-    def node(self, position: Position, stop: Stop) -> Node:
+    def node(self, position: Position, stop: Stop, is_child: bool = False) -> Node:
         check(stop)
         node = self.table.get(position)
         if node is None:
-            node = self._examine(position, stop)
+            node = self._examine(position, stop, is_child)
             self.nodes += 1
         self._remember(node)
         return node
@@ -149,7 +149,7 @@ class Search:
         if len(self.table) > self._capacity:
             self.table.popitem(last=False)
 
-    def _examine(self, position: Position, stop: Stop) -> Node:
+    def _examine(self, position: Position, stop: Stop, is_child: bool) -> Node:
         """All that can be told without trying moves, the cheapest tests first."""
         board, mover = self.board, position[2]
         rival = 1 - mover
@@ -166,7 +166,9 @@ class Search:
             for win in self.connections(node.filled, rival, stop):
                 check(stop)
                 self._threaten(node, self._tighten(rival, stones[rival], win))
-        if node.winner is None and (wins := self.connections(node.filled, mover, stop)):
+        # The mover's connections were the parent's threats, and the last move lay in all of them.
+        is_open = node.winner is None and not is_child
+        if is_open and (wins := self.connections(node.filled, mover, stop)):
             self._conclude(node, mover, wins[0])
         if node.winner is None:
             self._list_moves(node, stop)
@@ -205,7 +207,7 @@ class Search:
                 child_win_limit = lose_limit - node.to_lose + to_refute
                 self._deepen(child, child_win_limit, min(win_limit, runner_up * PATIENCE), stop)
             else:
-                child = children[move] = self.node(after(node.filled, move), stop)
+                child = children[move] = self.node(after(node.filled, move), stop, is_child=True)
             if child.winner is not None:
                 self._learn(node, move, child)
 

@@ -23,8 +23,8 @@ from hex_tui.tactics.masks import bits_of, groups_of
 from hex_tui.tactics.stopping import Stop, check
 
 # Carriers kept for each point. They arrive smallest first, and the rest seldom matter.
-MAX_FULL = 6
-MAX_SEMI = 12
+MAX_FULL = 10
+MAX_SEMI = 16
 BRIDGES_PER_PAIR = 3
 
 
