@@ -26,4 +26,5 @@ TOPICS = {
     Kind.BLOCK: Topic("Failed to block", "distance", "block"),
     Kind.DOUBLE_THREAT: Topic("Allowed a double threat", "two-threats", "fork"),
     Kind.INTRUSION: Topic("Intruded for nothing", "templates", "intrusion"),
+    Kind.EMPTY_THREAT: Topic("Made a threat that backfired", "two-threats", "fork"),
 }

@@ -161,6 +161,23 @@ class _Mistake:
                 )
         return None
 
+    def empty_threat(self) -> Reason | None:
+        """The move makes a threat, and the reply both stops it and connects the rival."""
+        reply, answered = self._bit(self.reply), self._along[0]
+        for ends in ends_near(self.before, self.mover, self._bit(self.played)):
+            threat = ends.best(self.after) if isinstance(ends.target, Side) else None
+            if not threat or any(ends.best(each) for each in (self.before, self.instead, answered)):
+                continue
+            for gain in ends_near(self.before, self.rival, reply):
+                if gain.hold(answered) and not gain.hold(self.after):
+                    (_, side), (stone, far) = (e.named(self.before, reply) for e in (ends, gain))
+                    text = f"This threatens to reach {name_of(side)}, but only helps"
+                    text += f" {self.rival.label}: {self.reply} stops it, and connects {stone} to"
+                    return self._reason(
+                        Kind.EMPTY_THREAT, f"{text} {name_of(far)}.", threat.carrier
+                    )
+        return None
+
     # Ladders
 
     def _ladder_cells(self, ladder: Ladder) -> int:
@@ -190,7 +207,8 @@ class _Mistake:
                 else:
                     is_answered = bool((ladder.link.carrier | group) & self._bit(self.better))
                 if is_answered:
-                    text = f"{self.rival.label} gets a ladder with {self._move_at(index)}, and it"
+                    text = f"After {' '.join(map(str, self.line[: index + 1]))},"
+                    text += f" {self.rival.label}'s ladder from {ladder.head}"
                     text += f" {ladder_ending(ladder)}. {self.better} prevents that."
                     line = [*self.line[: index + 1], *(ladder.moves if ladder.must_block else ())]
                     return self._reason(Kind.LADDER, text, self._ladder_cells(ladder), line)
@@ -324,7 +342,7 @@ class _Mistake:
         return None
 
     def refutation(self) -> Reason:
-        text = f"{self.rival.label} takes over with {self.reply}; {self.better} was better."
+        text = f"{self.rival.label}'s best answer is {self.reply}; {self.better} was better."
         return self._reason(Kind.LINE, text, 0)
 
 
@@ -336,4 +354,5 @@ _TESTS = (
         _Mistake.open_link, _Mistake.allowed_link, _Mistake.killed_stone,
     ),
     (_Mistake.reply_cuts, _Mistake.reply_connects, _Mistake.loose_stone, _Mistake.failed_intrusion),
+    (_Mistake.empty_threat,),
 )  # fmt: skip

@@ -21,6 +21,7 @@ class Kind(Enum):
     BLOCK = "block"
     DOUBLE_THREAT = "double_threat"
     INTRUSION = "intrusion"
+    EMPTY_THREAT = "empty_threat"
     # Only the refutation is known.
     LINE = "line"
 

@@ -26,7 +26,7 @@ BROKEN_BRIDGE = after_blue("e5 f6", "", "f5")
     ("state", "moves", "line", "kind", "words"),
     [
         (BROKEN_BRIDGE, "k1 e6", "e6", Kind.BRIDGE, "bridge from e5 to f6 open: Blue cuts at e6"),
-        (BROKEN_BRIDGE, "k1 b9", "b9", Kind.LINE, "takes over with b9"),
+        (BROKEN_BRIDGE, "k1 b9", "b9", Kind.LINE, "best answer is b9"),
         (BROKEN_BRIDGE, "k1 e6", "b9", Kind.LINE, "e6 was better"),
         (after_blue("d10", "b10 f10 e10 c10", "c11"), "k1 d11", "d11", Kind.TEMPLATE,
          "d10's edge template"),
@@ -41,6 +41,8 @@ BROKEN_BRIDGE = after_blue("e5 f6", "", "f5")
          "runs into Blue's stone at h10"),
         (after_blue("c5 d5 b7 c7", "c6", "k11"), "k1 b6", "b6", Kind.BLOCK,
          "connect c6 to the left side with b6"),
+        (after_blue("c3 c4 c5 c6 c7", "a9 b9 d9 e9 e8", "k1"), "c8 h3", "c9", Kind.EMPTY_THREAT,
+         "c9 stops it"),
         (after_blue("", "e5", "f6"), "f5 c9", "e6", Kind.INTRUSION, "cannot cut"),
     ],
 )  # fmt: skip
