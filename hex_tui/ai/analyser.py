@@ -121,8 +121,9 @@ class Analyser:
         # A move that was barely looked at has no chance worth showing.
         others = [option for option in others if 80 * option.visits >= root.visits]
         others = sorted(others[: MOST_CANDIDATES - 1], key=lambda option: -option.value)
+        shown = self.network.shown_chance
         candidates = tuple(
-            Candidate(o.cell, self.network.shown_chance(o.value, state.board), o.line)
+            Candidate(o.cell, shown(o.value, state.board), o.line, visits=o.visits)
             for o in (best, *others)
         )
         return self._analysis_of(state, candidates)

@@ -49,7 +49,7 @@ class Chooser:
 
         if not state.rules.variant.is_classic:
             found = playouts.analyse(state, settings.playouts, after(1), self.rng)
-            return Decision(found.candidates[0].move)
+            return Decision(next(c.move for c in found.candidates if c.cell or settings.swaps))
         length, gaps = _distance(state, mover)
         if length == 1:
             return Decision(state.board.cells_in(gaps)[0], 1.0)
@@ -58,7 +58,7 @@ class Chooser:
             # If there was time to judge only some of the cells, fewer of them are fair.
             share = len(ranked) / min(len(state.board.cells), _MOST_OPENINGS)
             return Decision(self.rng.choice(ranked[: math.ceil(_FAIR_OPENINGS * share)]))
-        if state.can_swap:
+        if state.can_swap and settings.swaps:
             root = self.search.run(state, max(30, settings.evaluations), after(0.95))
             if root.value < 0:
                 return Decision(SWAP)

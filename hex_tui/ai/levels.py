@@ -28,11 +28,13 @@ class Level:
     plays_adjacent: bool = False
     # For a move, unless a clock or a flag says otherwise.
     seconds: float = DEFAULT_SECONDS
+    # A beginner opens in the centre, and would only be baffled to lose that stone.
+    swaps: bool = True
 
 
 LEVELS = {
-    1: Level(0, 48, 7.0, 60, 1, plays_adjacent=True),
-    2: Level(0, 26, 6.5, 150, 2),
+    1: Level(0, 48, 7.0, 60, 1, plays_adjacent=True, swaps=False),
+    2: Level(0, 26, 6.5, 150, 2, swaps=False),
     3: Level(0, 14, 3.6, 300, 3),
     4: Level(0, 9, 2.1, 450, 4),
     5: Level(0, 4, 0.7, 600, 6),

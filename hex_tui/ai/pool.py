@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import pickle
 import subprocess
@@ -92,9 +93,12 @@ class _Worker:
     ) -> Any:
         self._number += 1
         self._send(method, arguments | {"progress": progress is not None})
+        # A job without a time limit reports its progress every second or so.
+        seconds = arguments.get("seconds") or 0
+        patience = SILENCE_SECONDS + (seconds if math.isfinite(seconds) else 0)
         try:
             while True:
-                async with asyncio.timeout(SILENCE_SECONDS + (arguments.get("seconds") or 0)):
+                async with asyncio.timeout(patience):
                     reply = await self._replies.get()
                 if reply is None:
                     self.close()

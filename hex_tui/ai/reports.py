@@ -42,6 +42,8 @@ class Candidate:
     chance: float
     line: tuple[Choice, ...] = ()
     proved: bool = False
+    # How often the search tried it, if that is known.
+    visits: int = 0
 
     @property
     def cell(self) -> Cell | None:
@@ -52,7 +54,7 @@ class Candidate:
         """A first move that was judged as if it stayed is worth what the opponent leaves."""
         if self.chance <= 0.5:
             return self
-        return Candidate(self.move, 1 - self.chance, (self.move, SWAP, *self.line[1:]), self.proved)
+        return replace(self, chance=1 - self.chance, line=(self.move, SWAP, *self.line[1:]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,10 @@ class Analysis:
         chance, spread = self.chance_of(colour), math.exp(self.doubt / 2)
         low, high = (chance * by / (chance * by + 1 - chance) for by in (1 / spread, spread))
         return low, high
+
+    @property
+    def visits(self) -> int:
+        return sum(each.visits for each in self.candidates)
 
     @property
     def advice(self) -> Choice | None:

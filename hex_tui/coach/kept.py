@@ -82,7 +82,7 @@ def _moves(names: Iterable[str]) -> tuple[Choice, ...]:
 
 def _candidate(stored: dict[str, Any]) -> Candidate:
     move, line = parse_move(stored["move"]), _moves(stored["line"])
-    return Candidate(move, stored["chance"], line, stored["proved"])
+    return Candidate(move, stored["chance"], line, stored["proved"], stored["visits"])
 
 
 def _analysis(stored: dict[str, Any]) -> Analysis:

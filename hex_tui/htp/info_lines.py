@@ -65,14 +65,15 @@ def _stones(
             raise ValueError(line)
         if is_for_the_rival:
             chance = 1 - chance
+        visits = float(_field(words, "visits")) if "visits" in words else 0
         candidate = None
         if name.lower() != "pass":
             state.play(cell := coordinates.cell(name))
             names = words[words.index("pv") + 1 :] if "pv" in words else []
             cells = _variation(state, names, coordinates)
-            candidate = Candidate(cell, chance, cells if cells[:1] == (cell,) else (cell,))
+            cells = cells if cells[:1] == (cell,) else (cell,)
+            candidate = Candidate(cell, chance, cells, visits=int(visits))
         order = float(_field(words, "order")) if "order" in words else index
-        visits = float(_field(words, "visits")) if "visits" in words else 0
         found.append((order, visits, chance, candidate))
     found.sort(key=lambda entry: entry[0])
     stones = [(visits, candidate) for _, visits, _, candidate in found if candidate]
@@ -103,6 +104,6 @@ def read_info(
         return _under_swap_rule(_stones(line, scale, state, coordinates, perspective), state)
     except HexError as error:
         raise PlayerFailed(f"the engine's analysis has an illegal move: {error}") from None
-    except (ValueError, IndexError):
+    except (ValueError, IndexError, OverflowError):
         quoted = printable(line[:60])
         raise PlayerFailed(f"the engine's analysis makes no sense: {quoted!r}") from None

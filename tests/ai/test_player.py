@@ -96,6 +96,12 @@ def test_it_swaps_a_strong_stone_and_leaves_a_weak_one():
     assert Chooser(Searchers(1)).choose(played(new_game(), "b1"), 3, UNHURRIED) != SWAP
 
 
+@pytest.mark.parametrize("level", [1, 2])
+def test_the_lowest_levels_leave_a_beginners_stone_alone(level):
+    for state in (played(new_game(), "f6"), played(new_game(3, variant="weighted", seed=1), "b2")):
+        assert isinstance(Chooser(Searchers(1)).choose(state, level, UNHURRIED), Cell)
+
+
 def test_openings_under_the_swap_are_varied_and_off_centre():
     chooser = Chooser(Searchers(1))
     openings = {chooser.choose(new_game(7), 3, UNHURRIED) for _ in range(10)}
