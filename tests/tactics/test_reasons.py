@@ -41,8 +41,7 @@ BROKEN_BRIDGE = after_blue("e5 f6", "", "f5")
          "runs into Blue's stone at h10"),
         (after_blue("c5 d5 b7 c7", "c6", "k11"), "k1 b6", "b6", Kind.BLOCK,
          "connect c6 to the left side with b6"),
-        (after_blue("c3 c4 c5 c6 c7", "a9 b9 d9 e9 e8", "k1"), "c8 h3", "c9", Kind.EMPTY_THREAT,
-         "c9 stops it"),
+        (after_blue("c7", "c10", "c6"), "e9 j2", "d9", Kind.EMPTY_THREAT, "d9 stops it"),
         (after_blue("", "e5", "f6"), "f5 c9", "e6", Kind.INTRUSION, "cannot cut"),
     ],
 )  # fmt: skip
