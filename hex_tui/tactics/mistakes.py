@@ -68,6 +68,9 @@ class _Mistake:
     def _reason(self, kind: Kind, text: str, cells: int, line: Sequence[Cell] = ()) -> Reason:
         return Reason(kind, text, tuple(self.board.cells_in(cells)), tuple(line or self.line))
 
+    def _remedy(self, reply: Cell) -> str:
+        return "Playing there first" if reply == self.better else str(self.better)
+
     def _move_at(self, index: int) -> str:
         lead_up = f" after {' '.join(map(str, self.line[:index]))}" if index else ""
         return f"{self.line[index]}{lead_up}"
@@ -92,7 +95,7 @@ class _Mistake:
             return self._reason(Kind.MUST_PLAY, f"{text} with {line[0]}.", region, line)
         text = f"This does not stop {rival}, who connects both sides with {line[0]}."
         cells = next((t for t in threats if t.key == self._bit(line[0])), threats[0]).carrier
-        return self._reason(Kind.BLOCK, f"{text} {self.better} blocks that.", cells, line)
+        return self._reason(Kind.BLOCK, f"{text} {self._remedy(line[0])} blocks that.", cells, line)
 
     def missed_win(self) -> Reason | None:
         links = self.instead.of(self.mover)
@@ -235,7 +238,7 @@ class _Mistake:
                 text = (
                     f"This leaves {what} open: {self.rival.label} cuts at {self._move_at(index)}."
                 )
-                text += f" {self.better} makes it safe."
+                text += f" {self._remedy(self.line[index])} makes it safe."
                 return self._reason(kind, text, self._cells_of(ends, carrier))
         return None
 
@@ -288,7 +291,9 @@ class _Mistake:
                 if (link := ends.best(tactics)) and not link.key:
                     if index and not ends.best(self.after):
                         break
-                    return self._linked(ends, link, index, f"{self.better} blocks that")
+                    return self._linked(
+                        ends, link, index, f"{self._remedy(self.line[index])} blocks that"
+                    )
         return None
 
     def _linked(self, ends: Ends, link: Connection, index: int, remedy: str) -> Reason:

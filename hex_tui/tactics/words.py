@@ -84,7 +84,7 @@ def outlook(tactics: Tactics) -> Iterator[str]:
 
 
 def weak_points(tactics: Tactics, link: Link) -> list[Cell]:
-    """Where one stone of the rival's breaks every known way of making a link that has a key."""
+    """Where the rival must play to stop a link that has a key. Even that may not be enough."""
     bits, target = tactics.board.bits, link.target
     ways = tactics.of(link.colour).between(
         bits[link.stone], target if isinstance(target, Side) else bits[target]
@@ -105,7 +105,7 @@ def about_group(tactics: Tactics, stone: Cell, links: list[Link]) -> Iterator[st
             continue
         yield describe_link(link)
         if link.key and (weak := weak_points(tactics, link)):
-            yield f"{label} can block it {one_of(weak)}."
+            yield f"To stop that, {label} must play {one_of(weak)}."
     for ladder in tactics.ladders(colour):
         if tactics.board.bits[ladder.head] & group:
             yield describe_ladder(ladder)

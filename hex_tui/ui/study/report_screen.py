@@ -34,7 +34,9 @@ class ReportScreen(BoardScreen):
 
     AUTO_FOCUS = "Options"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,full_stop", "step(1)", "Play the line", tooltip="Step through the line"),
+        Binding(
+            "right,full_stop", "step(1)", "Line", key_display="→", tooltip="Step through the line"
+        ),
         Binding("left,comma", "step(-1)", show=False),
         Binding("f", "close('practise')", "Find a better move", tooltip="Find a better move"),
         *VIEW_BINDINGS,
