@@ -1,6 +1,5 @@
 """The built-in network, in NumPy. hex_tui/training/model.py is the same function."""
 
-import math
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -129,7 +128,7 @@ class Network(Evaluator):
             glance=glance,
             close=close,
             hint=close,
-            close_share=math.inf,
+            close_share=close / 2,
             openings=len(board.cells),
             worth_sharing=_WORTH_SHARING,
         )

@@ -4,43 +4,39 @@ The work is counted in evaluations and in the solver's positions, so a game alwa
 review. A move and its better alternative get searches of the same length before either is believed.
 """
 
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from hex_tui.ai.analyser import Analyser, ignore, with_proof, with_swap
-from hex_tui.ai.blame import reason_for, suspects
+from hex_tui.ai.blame import suspects
 from hex_tui.ai.evaluator import Effort
+from hex_tui.ai.explainer import Explainer
 from hex_tui.ai.lookers import Lookers
 from hex_tui.ai.network import default_network, move_priors
 from hex_tui.ai.reports import (
     Analysis,
-    Candidate,
     Hint,
     Review,
-    TurningPoint,
     is_opening,
     move_between,
 )
 from hex_tui.ai.searchers import SMALL_BOARD_CELLS, SOLVER_CAPACITY, Searchers
 from hex_tui.engine import Board, Cell, GameState
 from hex_tui.solver import Proof, Solver
-from hex_tui.tactics.changes import replies_that_use
 from hex_tui.tactics.merits import why_good
-from hex_tui.tactics.reasons import Kind
-from hex_tui.tactics.stopping import Stop, Stopped, check, never
+from hex_tui.tactics.stopping import Stop, Stopped, never
 
 # The solver is tried where the search gives one side at least this chance.
 _WORTH_PROVING = 0.9
 # Going back through a game, it is given up after failing this many times in a row.
 _MOST_FAILURES = 6
 _TINY_BOARD_CELLS = 25
-_MOST_FURTHER_REPLIES = 3
 _LEAST_CLOSE_LOOK = 4
+# The rest of a time limit goes on proofs and reasons.
+_SEARCH_SHARE = 0.7
 # The share of the work that is done after the glances, and after the proofs.
 _GLANCED, _PROVED = 0.45, 0.6
 
@@ -54,7 +50,7 @@ class Budget(NamedTuple):
     glance: int
     close: int
     proof: int
-    close_share: float = math.inf
+    close_share: float
 
     @classmethod
     def usual(cls, board: Board, effort: Effort) -> "Budget":
@@ -99,33 +95,10 @@ class Reviewer:
             evaluations = 0 if analyses else 2 * budget.glance
             analyses = analyses or _Walk(states, lookers, budget, stop).run(progress)
             points = suspects(states, analyses)
-            sure = [
-                self._explained(states[p.index], p, analyses[p.index + 1], evaluations, stop)
-                for p in points
-                if p.is_sure
-            ]
+            explainer = Explainer(states, analyses, lookers, stop)
+            sure = explainer.explain([point for point in points if point.is_sure], evaluations)
             return Review(tuple(analyses), tuple(sure), tuple(p for p in points if not p.is_sure))
         return Review()
-
-    def _explained(
-        self, state: GameState, point: TurningPoint, after: Analysis, evaluations: int, stop: Stop
-    ) -> TurningPoint:
-        """The search likes to begin with forcing moves, which hide the point of a refutation.
-
-        So if they show no cause, the replies that go straight for one are searched too.
-        """
-        reason, played, better = reason_for(state, point, after), point.played, point.better.move
-        is_tactical = evaluations and state.rules.variant.is_classic and reason.kind is Kind.LINE
-        if is_tactical and isinstance(played, Cell) and isinstance(better, Cell):
-            cells = dict.fromkeys([*replies_that_use(state, played, better), better])
-            replies = []
-            for cell in islice(cells, _MOST_FURTHER_REPLIES):
-                found = self._analyser.look(state.play(played).play(cell), evaluations, stop)
-                line = found.candidates[0].line if found.candidates else ()
-                replies.append(Candidate(cell, found.chance_of(point.mover.rival), (cell, *line)))
-            reason = reason_for(state, point, after, replies)
-        check(stop)
-        return replace(point, reason=reason)
 
     def hint(self, state: GameState, stop: Stop = never) -> Hint | None:
         """None if stopped."""
@@ -156,9 +129,8 @@ class Reviewer:
         started = time.monotonic()
         self._analyser.look(sample, count)
         each = max(1e-5, time.monotonic() - started) / count
-        # Unbounded, the proofs and the close looks take about three times as long as the glances.
-        later = 3 * usual.glance if usual.close_share == math.inf else usual.close_share
-        return usual.scaled(seconds / (each * (usual.glance + later) * len(states)))
+        searching = seconds * _SEARCH_SHARE
+        return usual.scaled(searching / (each * (usual.glance + usual.close_share) * len(states)))
 
 
 class _Walk:
