@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import contextlib
-import gc
 import getpass
 import logging
 import os
@@ -23,6 +22,7 @@ from hex_tui.engine import HexError
 from hex_tui.play.flags import add_game_flags, game_options, whole_number
 from hex_tui.play.options import GameOptions
 from hex_tui.server.admission import Admission, KeyFile
+from hex_tui.server.garbage import collect_young_objects
 from hex_tui.server.host import Host
 from hex_tui.storage.files import data_folder
 
@@ -107,10 +107,9 @@ async def _serve(
         print(f"  ssh -p {port} NAME@{address}")
         print(f"  ssh -t -p {port} NAME@{address} join TABLE")
         print(f"Host key: {host.key.get_fingerprint()} (ED25519)", flush=True)
-        # Left to itself Python would make full collections often; the host schedules them.
-        gc.freeze()
-        gc.set_threshold(5000, 10, 1_000_000)
+        collecting = asyncio.create_task(collect_young_objects())
         await stopping.wait()
+        collecting.cancel()
     finally:
         await host.close()
 

@@ -1,14 +1,32 @@
-"""When to collect garbage. A full collection pauses everyone, for longer the more there are."""
+"""When to collect garbage. A collection pauses everyone, for longer the more it has to look at."""
 
+import asyncio
 import gc
 import time
 
 LEAST_VISITS, VISITS_A_CONNECTION = 40, 2
 LONGEST_SECONDS = 1800
+YOUNG_SECONDS = 0.1
+
+
+async def collect_young_objects() -> None:
+    """In place of Python's own schedule, for as long as it runs.
+
+    That goes by the growth in the number of objects. Screens replace theirs without adding any, so
+    seconds' worth would pile up, and then take a tenth of a second to go through.
+    """
+    gc.freeze()
+    gc.disable()
+    try:
+        while True:
+            await asyncio.sleep(YOUNG_SECONDS)
+            gc.collect(1)
+    finally:
+        gc.enable()
 
 
 class Collector:
-    """Most of a visit's memory is freed when it ends, so the rest can wait."""
+    """Makes the full collections. Most of a visit's memory is freed when it ends, so they wait."""
 
     def __init__(self) -> None:
         self.visits, self._collected = 0, time.monotonic()

@@ -18,10 +18,20 @@ from textual.message_pump import MessagePump
 _MAX_ROUNDS = 30
 
 
+class _Reach:
+    """Textual remembers the signature of a method, and inspects any other callback each time."""
+
+    def __init__(self, future: asyncio.Future[None]) -> None:
+        self._future = future
+
+    def now(self) -> None:
+        self._future.set_result(None)
+
+
 async def _wait_for_queue(node: MessagePump) -> None:
     """Wait until the node has handled what it holds now, or has closed."""
     task, reached = node._task, asyncio.get_running_loop().create_future()
-    if task and not task.done() and node.call_later(reached.set_result, None):
+    if task and not task.done() and node.post_message(events.Callback(_Reach(reached).now)):
         await asyncio.wait([reached, task], return_when=asyncio.FIRST_COMPLETED)
 
 

@@ -1,10 +1,14 @@
 """Panels of text."""
 
+from functools import lru_cache
+
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual.content import Content
+from textual.content import Content, Span
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.style import Style
+from textual.widget import Widget
 from textual.widgets import Static
 
 
@@ -17,6 +21,41 @@ def spread(left: Content, right: Content, width: int) -> Content:
     """One line with a part at each end. The left one gives way."""
     room = max(0, width - right.cell_length - 1) if right else width
     return left.truncate(room, ellipsis=True, pad=True).pad_right(1 if right else 0) + right
+
+
+@lru_cache(maxsize=4096)
+def _strip(text: str, spans: tuple[Span, ...], width: int, style: Style, theme: str) -> Strip:
+    line = Content(text, list(spans)).truncate(width, ellipsis=True, pad=True)
+    return Strip(line.render_segments(style), line.cell_length)
+
+
+def line_of(widget: Widget, line: Content) -> Strip:
+    """One line of a widget. At a club, most have been rendered for some other guest already."""
+    width, style = widget.size.width, widget.visual_style
+    return _strip(line.plain, tuple(line.spans), width, style, widget.app.theme)
+
+
+class Lines(Widget):
+    """A few short lines that change at every move. They are cut and not wrapped, which is cheap."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id, classes="panel")
+        self.display = False
+        self._lines: list[Content] = []
+
+    def show(self, lines: list[Content]) -> None:
+        before, self._lines = self._lines, lines
+        if len(lines) != len(before):
+            self.display = bool(lines)
+            self.refresh(layout=True)
+        elif rows := [y for y, line in enumerate(lines) if not line.is_same(before[y])]:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in rows))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines)
+
+    def render_line(self, y: int) -> Strip:
+        return line_of(self, self._lines[y] if y < len(self._lines) else Content())
 
 
 class Panel(Static):

@@ -1,5 +1,6 @@
 """A player's name, goal and clock."""
 
+import math
 from typing import NamedTuple
 
 from textual import getters
@@ -10,7 +11,7 @@ from textual.widget import Widget
 from hex_tui.engine import Colour, GameState
 from hex_tui.play.clock import clock_face
 from hex_tui.ui.common.display import DisplayApp, DisplaySettings
-from hex_tui.ui.common.panels import spread
+from hex_tui.ui.common.panels import line_of, spread
 from hex_tui.ui.common.themes import text_style
 
 _LOW_ON_TIME = 20
@@ -67,11 +68,13 @@ class PlayerCard(Widget):
                 self.border_title = title
             self.refresh()
 
+    def tick(self, seconds: float) -> None:
+        self.show(self._standing._replace(seconds=math.ceil(seconds)))
+
     def render_line(self, y: int) -> Strip:
         """Both cards change at every move, and `render` would take twice as long."""
         line = (self._heading() if y == 0 else self._detail()) if y < 2 else Content()
-        line = line.truncate(self.size.width, ellipsis=True, pad=True)
-        return Strip(line.render_segments(self.visual_style), line.cell_length)
+        return line_of(self, line)
 
     def _points(self) -> Content:
         score = self._standing.score

@@ -28,7 +28,7 @@ from hex_tui.ui.board.move_list import MoveList
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.common.navigation import OpenPasted, StudyGame
-from hex_tui.ui.common.panels import Panel
+from hex_tui.ui.common.panels import Lines, Panel
 from hex_tui.ui.common.screen import Availability, Parameters, available
 from hex_tui.ui.game.keys import KEYS
 from hex_tui.ui.game.news import News
@@ -69,7 +69,7 @@ class GameScreen(BoardScreen):
         # An earlier position that is shown while the game goes on.
         self._looking_at: Node | None = None
         self._cards = [PlayerCard(colour) for colour in state.rules.colours]
-        self._status, self._moves = Panel(id="status"), MoveList()
+        self._status, self._moves = Lines(id="status"), MoveList()
         self._legend = Panel("Heavy cells", id="legend", classes="corner")
         self._legend.show(legend(me.view))
         self._news = News(news)
@@ -241,20 +241,22 @@ class GameScreen(BoardScreen):
         self._status.show(game_status(self.view, self.record, cursor, self.me.stakes))
 
     def _show_cards(self) -> None:
-        """And again when the running clock next shows a different second; never while idle."""
-        clocks, now = self.view.clocks, self.me.match.now()
         for card in self._cards:
             card.show(standing_of(card.colour, self.view, self.me, self.app.display_settings))
-        if self._tick:
-            self._tick.cancel()
-        if clocks and clocks.running is not None and (left := clocks.left(now)[clocks.running]):
-            # One of Textual's timers would cost more than the tick.
-            wait = until_face_changes(left) + 0.002
-            self._tick = asyncio.get_running_loop().call_later(wait, self._tick_clock)
+        self._tick_clock()
 
     def _tick_clock(self) -> None:
-        if self.is_attached and self.app.screen_stack:
-            self._show_cards()
+        """And again when the running clock next shows a different second; never while idle."""
+        if self._tick:
+            self._tick.cancel()
+        clocks = self.view.clocks
+        if clocks and clocks.running is not None and self.is_attached and self.app.screen_stack:
+            left = clocks.left(self.me.match.now())[clocks.running]
+            self._cards[self.view.state.colour_of(clocks.running)].tick(left)
+            if left:
+                # One of Textual's timers would cost more than the tick.
+                wait = until_face_changes(left) + 0.002
+                self._tick = asyncio.get_running_loop().call_later(wait, self._tick_clock)
 
     @on(events.Mount)
     async def _show_result(self) -> None:

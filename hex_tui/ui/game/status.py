@@ -40,11 +40,11 @@ def standing_of(colour: Colour, view: View, me: Participant, settings: DisplaySe
     )
 
 
-def game_status(view: View, record: Record, cursor: Cell | None, stakes: str = "") -> Content:
+def game_status(view: View, record: Record, cursor: Cell | None, stakes: str = "") -> list[Content]:
     """`cursor` is given where the board does not name it."""
     state, variant = view.state, view.state.rules.variant
     if state.to_move is None or view.called_off:
-        return Content()
+        return []
     is_person = record.controllers[state.seat_of(state.to_move)] == HUMAN
     doing = "is paused" if view.paused else "to move" if is_person else "is thinking"
     last = f", last {state.last_cell}" if state.last_cell else ""
@@ -56,7 +56,7 @@ def game_status(view: View, record: Record, cursor: Cell | None, stakes: str = "
     ]
     if variant.reminder:
         lines.append(Content.styled(variant.reminder, "bold $accent"))
-    return Content("\n").join(lines)
+    return lines
 
 
 def legend(view: View) -> str:
