@@ -39,6 +39,6 @@ class Invitations:
         name = self._members.free_name(name)
         with self._store.transaction():
             self._store.invitations.delete(code_claim(code))
-            self._store.log.add(name, "joined by invitation")
+            self._store.log.add(name, "Joined by invitation.")
         member = self._members.register(name, key, is_invited=True)
         log.info("%s is a new member by invitation, with the key %s", member.name, key)

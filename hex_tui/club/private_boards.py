@@ -18,7 +18,7 @@ class PrivateBoard:
     def __init__(self, store: NoteStore, table: Table, member: Member) -> None:
         self._store, self._table, self._member = store, table, member
         game, kept = table.match.record, store.get(member.id, table.name)
-        self._game = game
+        self._game, self._kept = game, kept
         self.record: Record = read_game(kept) if kept else game.copy()
         if not kept or self.record.root.state.masks != game.root.state.masks:
             self.record.root = Node(game.root.state)
@@ -36,7 +36,10 @@ class PrivateBoard:
             raise GuestRefused(f"a private board holds {MOST_CHARACTERS:,} characters")
         if self._table.match.record is not self._game:
             raise GuestRefused("a new game has begun at this table")
+        if self._store.get(self._member.id, self._table.name) != self._kept:
+            raise GuestRefused("you have changed this board in another window; open it again")
         self._store.save(self._member.id, self._table.name, sgf)
+        self._kept = sgf
 
     def line_shown(self) -> list[Move]:
         """The moves from the game's position to the one on this board."""

@@ -87,12 +87,14 @@ async def test_a_private_board_is_kept_follows_the_game_and_is_nobody_elses(home
     with open_club(home) as club:
         ann, bob = visits = slow_game(club)
         play(visits, "c3")
-        board = ann.private_board()
+        board, other_window = ann.private_board(), ann.private_board()
         editor = Editor(board.record, board.save)
         board.record.current.comment = "a secret"
         for move in ("a1", "b2"):
             editor.play(parse_move(move))
         assert board.line_shown() == parse_line("a1 b2")
+        with pytest.raises(GuestRefused, match="another window"):
+            other_window.save()
         play(visits, "e5")
     with open_club(home) as club:
         ann, bob = slow_game(club)

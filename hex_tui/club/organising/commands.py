@@ -33,7 +33,7 @@ CHANGES = {
     "void": Command("ID", "make a game count for nothing"),
     "result": Command("ID WINNER", "give a game to one of its players"),
     "kick": Command("NAME", "disconnect a member or a guest"),
-    "silence": Command("NAME TIME", "keep them out of chat, as for 30m, 2h or 3d; 0 ends it"),
+    "silence": Command("NAME TIME", "stop their chat for 30m, 2h or 3d; 0 ends it"),
     "delete-line": Command("ID", "delete a line of chat"),
     "rename": Command("NAME NEW", "rename a member, in their past games too"),
     "ban": Command("NAME", "shut out a member, under all their names"),

@@ -28,6 +28,7 @@ class StudyPanels:
         self.widgets: list[Widget] = [
             self._heading, self._chart, self._choices, message, self._moves
         ]  # fmt: skip
+        self._chart.display = self._choices.display = study.has_computer
         self._graph = Graph()
 
     def plot_line(self) -> None:
@@ -43,7 +44,10 @@ class StudyPanels:
 
     def show_position(self) -> None:
         study, line, here = self._study, self._study.line.nodes, self._study.line.index
-        self._heading.show(words.heading(study.record, line, study.line.is_main_line))
+        heading = words.heading(study.record, line, study.line.is_main_line)
+        if not study.has_computer:
+            heading = Content.assemble(("Private board\n", "bold $accent"), heading)
+        self._heading.show(heading)
         self._chart.show(self._graph, here)
         self._show_choices()
         self._moves.show(line, here, lambda node: words.sign_of(node, study.review.blames(node)))
