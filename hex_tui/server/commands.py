@@ -125,8 +125,7 @@ class Commands:
             case ["turns"]:
                 return self._turns()
             case ["wait"]:
-                self._identify().as_member("wait for their turns")
-                return Waits(self._turns)
+                return Waits(self._wait)
             case ["plan", table, *line]:
                 return self._plan(table, " ".join(line))
             case ["notes"]:
@@ -198,6 +197,10 @@ class Commands:
         if not guest.key:
             guest.as_member("list their turns")
         return list(listings.turns(self._club, guest))
+
+    def _wait(self) -> list[str]:
+        self._identify().as_member("wait for their turns")
+        return self._turns()
 
     def _plan(self, name: str, line: str) -> list[str]:
         guest, table = self._identify(), self._club.tables.find(name)

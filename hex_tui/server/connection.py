@@ -147,12 +147,15 @@ class Connection(asyncssh.SSHServer):
         may_skip_password = keys is not None or bool(member and member.is_invited)
         return may_skip_password and club.logins.is_members_key(self._name, fingerprint)
 
+    def _why_not_key(self, name: str, key: str) -> str:
+        return self._club.logins.why_not_key(name, key, self._admission.keys is not None)
+
     def _why_not(self, key: str) -> str:
-        is_invited = self._is_joining_by_invitation(key)
-        if is_invited and not self._club.invitations.is_valid(self._invitation):
+        if not self._is_joining_by_invitation(key):
+            return self._why_not_key(self._name, key)
+        if not self._club.invitations.is_valid(self._invitation):
             return "that invitation has been used, has expired or is mistyped"
-        is_private = self._admission.keys is not None and not is_invited
-        return self._club.logins.why_not_key(self._name, key, is_private)
+        return self._club.logins.why_not_key(self._name, key, is_private=False)
 
     def kbdint_auth_supported(self) -> bool:
         return self._admission.is_open
@@ -209,6 +212,9 @@ class Connection(asyncssh.SSHServer):
             raise asyncssh.ChannelOpenError(
                 asyncssh.OPEN_RESOURCE_SHORTAGE, "one game a connection"
             )
+        # A connection can outlast the admission of its key.
+        if (key := self._client.key) and (why := self._why_not_key(self._client.name, key)):
+            raise asyncssh.ChannelOpenError(asyncssh.OPEN_ADMINISTRATIVELY_PROHIBITED, why)
         shared = self._shared
         self.channel = Channel(
             self._club, self._client, self.label, shared.syncer, shared.listing_turn,

@@ -70,7 +70,11 @@ async def test_an_invitation_works_once(home, tmp_path, caplog, has_password):
         assert await gets_in(host, f"bob+{code}", key) and await gets_in(host, "bob", key)
         assert not await gets_in(host, f"eve+{code}", new_key())
         assert [each.name for each in host.club.members.everyone()] == ["bob"]
-        organise(host.club, "remove bob")
+        async with connect(host.port, "bob", key) as still_open:
+            organise(host.club, "remove bob")
+            if not has_password:
+                with pytest.raises(asyncssh.ChannelOpenError, match="removed"):
+                    await still_open.run("keys add", input="")
         assert not await gets_in(host, "bob", key)
     ours = (each.getMessage() for each in caplog.records if each.name.startswith("hex_tui"))
     assert not any(code in message for message in ours)
