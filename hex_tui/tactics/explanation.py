@@ -1,12 +1,13 @@
 """A position explained within a time that nobody notices."""
 
+import time
 from dataclasses import dataclass
 
 from hex_tui.engine import Board, Cell, GameState, HexError, OffBoard
 from hex_tui.tactics import words
 from hex_tui.tactics.ladders import Ladder
 from hex_tui.tactics.position import COLOURS, Link, Tactics
-from hex_tui.tactics.stopping import Stop, within
+from hex_tui.tactics.stopping import Stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +25,19 @@ class Explanation:
     sentences: tuple[str, ...]
 
 
-def seconds_for(board: Board) -> float:
-    """Short of 0.2 s on 13x13 and 1 s on 19x19, since the answer is put together after it."""
-    return min(0.8, max(0.16, 0.16 * (len(board.cells) / 169) ** 2))
+def _time_limit(board: Board) -> Stop:
+    """Short of 0.2 s on 13x13 and 1 s on 19x19, since the answer is put together after it.
+
+    It counts this thread's own time, so that a busy machine gives the same answer.
+    """
+    deadline = time.thread_time() + min(0.8, max(0.16, 0.16 * (len(board.cells) / 169) ** 2))
+    return lambda: time.thread_time() >= deadline
 
 
 def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = None) -> Explanation:
     """Raises a `HexError` for another variant, or a cell that holds no stone."""
     board = state.board
-    tactics = Tactics(state, stop or within(seconds_for(board)))
+    tactics = Tactics(state, stop or _time_limit(board))
     weak: list[Cell] = []
     if stone is None:
         outlook, links = tuple(words.outlook(tactics)), tactics.links()

@@ -3,10 +3,10 @@
 edge_templates.txt holds them, as `python -m hex_tui.solver.find_templates` prints them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from hex_tui.engine import Board, Cell
 from hex_tui.engine.board import DIRECTIONS
@@ -74,6 +74,11 @@ def edge_templates() -> tuple[Template, ...]:
 
 
 @cache
+def _on_row(row: int) -> list[Template]:
+    return [template for template in edge_templates() if template.row == row]
+
+
+@cache
 def placements(board: Board, colour: int, cell: Cell) -> tuple[Placement, ...]:
     """The templates that fit on the empty board with a stone on `cell`, smallest first."""
     ways_down = zip(DIRECTIONS[-1:] + DIRECTIONS, DIRECTIONS)
@@ -86,15 +91,18 @@ def _facing(
 ) -> Iterator[Placement]:
     """Those for a side, if there is one, that lies in these two neighbouring directions."""
 
+    (column, row), (right_x, right_y), (left_x, left_y) = cell, right, left
+    bits = cast("Mapping[Offset, int]", board.bits)
+
     def bit(across: int, down: int) -> int:
-        place = (at + (across + down) * a - across * b for at, a, b in zip(cell, right, left))
-        return board.bits.get(Cell(*place), 0)
+        x = column + (across + down) * right_x - across * left_x
+        return bits.get((x, row + (across + down) * right_y - across * left_y), 0)
 
     for side, edge in enumerate(board.sides[colour]):
         rows = range(2, DEEPEST_ROW + 1)
-        row = next((r for r in rows if bit(0, r - 1) & edge and bit(-1, r - 1) & edge), 0)
-        for template in (each for each in edge_templates() if row and each.row == row):
+        depth = next((r for r in rows if bit(0, r - 1) & edge and bit(-1, r - 1) & edge), 0)
+        for template in _on_row(depth):
             for shift in range(len(template.stones)):
                 stones, carrier = ([bit(x - shift, y) for x, y in part] for part in template)
                 if all(stones) and all(carrier):
-                    yield Placement(side, row, sum(stones), sum(carrier))
+                    yield Placement(side, depth, sum(stones), sum(carrier))
