@@ -1,5 +1,6 @@
 """Saves on another thread, so that no screen waits for the disk, and retries what fails."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -112,11 +113,13 @@ class Writer:
                     self._failed[document] = cause
                 else:
                     self._failed.pop(document, None)
-            if (warning := self.warning) != self._announced:
-                self._announced = warning
-                self.on_warning(warning)
-            if news:
-                self.on_news(news)
+            # Nobody may be listening any more, as when line mode's pipe has closed.
+            with contextlib.suppress(OSError):
+                if (warning := self.warning) != self._announced:
+                    self._announced = warning
+                    self.on_warning(warning)
+                if news:
+                    self.on_news(news)
             done.set_result(None)
 
     def _next_job(self) -> tuple[Document, Future[None]] | None:

@@ -2,7 +2,7 @@
 
 import random
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 
@@ -11,7 +11,7 @@ from hex_tui.engine.editing import position
 from hex_tui.engine.paths import flood, joins
 from hex_tui.solver import Solver
 from hex_tui.solver.find_templates import Prover
-from hex_tui.tactics.connections import Side
+from hex_tui.tactics.connections import Connections, Side
 from hex_tui.tactics.masks import bits_of
 from hex_tui.tactics.position import Tactics
 from hex_tui.tactics.templates import Template, edge_templates, placements
@@ -174,3 +174,24 @@ def test_templates_lie_rightly_against_all_four_sides(colour):
                 assert connects(board, stones, stones, board.sides[colour][side], carrier)
                 checked.add((side, row))
     assert checked >= {(0, 2), (0, 3), (1, 2), (1, 3)}
+
+
+@pytest.mark.parametrize("shape", ["d4 e4 d5 e5", "c5 d4 e4 d5 e5", "c4 d4 e4 c5 d5 e5"])
+def test_every_interior_template_on_these_carriers_is_found(shape):
+    """The first is the carrier of the trapezoid, the crescent and the span."""
+    board = position(8).board
+    carrier = board.mask(map(Cell.parse, shape.split()))
+    ring = bits_of(board.grow(carrier) & ~carrier)
+    arcs = {
+        sum(part)
+        for length in range(1, 5)
+        for part in combinations(ring, length)
+        if flood(board, part[0], sum(part)) == sum(part)
+    }
+    templates = 0
+    for one, other in combinations(sorted(arcs), 2):
+        if not board.grow(one) & other:
+            holds = connects(board, one | other, one, other, carrier)
+            assert Connections(board, Colour.RED, one | other, carrier).holds(one, other) is holds
+            templates += holds
+    assert templates > 10
