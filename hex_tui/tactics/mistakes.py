@@ -212,7 +212,7 @@ class _Mistake:
                 if is_answered:
                     text = f"After {' '.join(map(str, self.line[: index + 1]))},"
                     text += f" {self.rival.label}'s ladder from {ladder.head}"
-                    text += f" {ladder_ending(ladder)}. {self.better} prevents that."
+                    text += f" {ladder_ending(ladder)}. {self._remedy(cell)} prevents that."
                     line = [*self.line[: index + 1], *(ladder.moves if ladder.must_block else ())]
                     return self._reason(Kind.LADDER, text, self._ladder_cells(ladder), line)
         return None
@@ -348,6 +348,8 @@ class _Mistake:
 
     def refutation(self) -> Reason:
         text = f"{self.rival.label}'s best answer is {self.reply}; {self.better} was better."
+        if self.reply == self.better:
+            text = f"{self.rival.label} takes {self.reply}, which was the cell to play."
         return self._reason(Kind.LINE, text, 0)
 
 

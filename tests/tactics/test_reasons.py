@@ -26,7 +26,7 @@ BROKEN_BRIDGE = after_blue("e5 f6", "", "f5")
     ("state", "moves", "line", "kind", "words"),
     [
         (BROKEN_BRIDGE, "k1 e6", "e6", Kind.BRIDGE, "bridge from e5 to f6 open: Blue cuts at e6"),
-        (BROKEN_BRIDGE, "k1 b9", "b9", Kind.LINE, "best answer is b9"),
+        (BROKEN_BRIDGE, "k1 b9", "b9", Kind.LINE, "takes b9, which was the cell"),
         (BROKEN_BRIDGE, "k1 e6", "b9", Kind.LINE, "e6 was better"),
         (after_blue("d10", "b10 f10 e10 c10", "c11"), "k1 d11", "d11", Kind.TEMPLATE,
          "d10's edge template"),
