@@ -1,5 +1,6 @@
 """`hex-tui club`: the organiser's commands. A running server carries out the changes."""
 
+import logging
 import argparse
 import contextlib
 import sys
@@ -128,6 +129,8 @@ def _restore(folder: Path, source: Path) -> None:
 def run(arguments: list[str]) -> int:
     flags, folder = _parser().parse_args(arguments), data_folder() / "server"
     words = _words(flags)
+    # The club's log is a server's. Here it would only repeat what the command says.
+    logging.getLogger("hex_tui.club").addHandler(logging.NullHandler())
     if flags.command == "restore":
         _restore(folder, Path(flags.file))
     elif not (folder / FILE_NAME).exists():
