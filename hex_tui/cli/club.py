@@ -1,8 +1,8 @@
 """`hex-tui club`: the organiser's commands. A running server carries out the changes."""
 
-import logging
 import argparse
 import contextlib
+import logging
 import sys
 import time
 from collections.abc import Sequence

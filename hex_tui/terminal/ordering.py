@@ -45,7 +45,7 @@ class InputQueue:
     def __init__(self, app: App[Any]) -> None:
         self._app = app
         self._waiting: deque[events.Event] = deque()
-        self._released: events.Event | None = None
+        self._released: list[events.Event] = []
         self._feeding: asyncio.Task[None] | None = None
         self._delayed_until = 0.0
 
@@ -60,7 +60,7 @@ class InputQueue:
     def holds_back(self, event: events.Event) -> bool:
         """Take a new input for later. It is let through when it comes round again."""
         is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
-        if not is_input or event is self._released:
+        if not is_input or event in self._released:
             return False
         if self._can_pass(event):
             return False
@@ -104,13 +104,26 @@ class InputQueue:
             if (delay := self._delayed_until - time.monotonic()) > 0:
                 await asyncio.sleep(delay)
                 await self._settle()
-            event = self._released = self._waiting.popleft()
-            await self._prepare_for(event)
-            app.post_message(event)
+            self._released = [first := self._waiting.popleft()]
+            while self._waiting and self._is_text(first) and self._is_text(self._waiting[0]):
+                self._released.append(self._waiting.popleft())
+            await self._prepare_for(first)
+            for event in self._released:
+                app.post_message(event)
             await _wait_for_queue(app)
             if self._waiting:
                 await self._settle()
-        self._feeding = self._released = None
+        self._feeding, self._released = None, []
+
+    def _is_text(self, event: events.Event) -> bool:
+        """Letters for a text field stay in order by themselves, so they can go in together."""
+        field = self._app.focused if self._app.screen_stack else None
+        return (
+            isinstance(event, events.Key)
+            and event.is_printable
+            and field is not None
+            and field.check_consume_key(event.key, event.character)
+        )
 
     async def _prepare_for(self, event: events.Event) -> None:
         screen = self._app.screen

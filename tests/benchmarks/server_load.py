@@ -4,6 +4,8 @@ python -m tests.benchmarks.server_load guests    100 guests in 50 games
 python -m tests.benchmarks.server_load club      200 in 100 rated games with clocks, with a chat
                                                  line and a login a second, over 100,000 games
 python -m tests.benchmarks.server_load memory    the same club, and 1,000 reconnections
+python -m tests.benchmarks.server_load hog       20 guests, and one member who flips through pages
+                                                 and dialogs on 8 connections at once
 """
 
 import argparse
@@ -14,7 +16,8 @@ import re
 import tempfile
 import time
 from collections import deque
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -26,6 +29,7 @@ from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
 from tests.server.harness import connect, new_key, start_server
 
+GUESTS = {"guests": 100, "club": 200, "memory": 200, "hog": 20}
 MEMBERS, GAMES, RECONNECTIONS = 5000, 100_000, 1000
 # How long each new login stays in the lobby.
 STAY_SECONDS = 10
@@ -160,7 +164,7 @@ async def seat_players(port, count, flags):
 
 
 def report(label, delays):
-    tail = f", 99th percentile {quantiles(delays, n=100)[98]:.0f} ms" if len(delays) > 999 else ""
+    tail = f", 99th percentile {quantiles(delays, n=100)[98]:.0f} ms" if len(delays) > 499 else ""
     print(
         f"{label}: median {median(delays):.1f} ms{tail}, most {max(delays):.0f} ms ({len(delays)})",
         flush=True,
@@ -215,13 +219,29 @@ async def reconnect(port, players, server):
             )
 
 
+async def hog(port, key):
+    """One connection, which comes back whenever it is closed for typing too far ahead."""
+    while True:
+        client = Client()
+        with suppress(OSError, asyncssh.Error):
+            await client.log_in(port, "hog", key, None, "Lobby")
+            for keys in cycle(["r", "t", "p", "l", "?", "\x1b[27u"]):
+                client.type(keys)
+                await asyncio.sleep(1 / 40)
+        await asyncio.sleep(1)
+
+
 async def measure(scenario, guests, seconds, port, server, chance):
-    is_club = scenario != "guests"
+    is_club = scenario in ("club", "memory")
     flags = "--size 11 --clock 60+5 --rated" if is_club else "--size 11"
-    players = await seat_players(port, guests or (200 if is_club else 100), flags)
+    players = await seat_players(port, guests or GUESTS[scenario], flags)
+    key = new_key()
+    hogs = [asyncio.create_task(hog(port, key)) for _ in range(8 * (scenario == "hog"))]
     started, used = time.perf_counter(), sum(server.cpu_times()[:2])
     await play(port, players, seconds, is_club, chance)
     share = (sum(server.cpu_times()[:2]) - used) / (time.perf_counter() - started)
+    for task in hogs:
+        task.cancel()
     print(f"Server: {server.memory_info().rss / 1e6:.0f} MB, {share:.0%} of a core", flush=True)
     if scenario == "memory":
         await reconnect(port, players, server)
@@ -229,15 +249,15 @@ async def measure(scenario, guests, seconds, port, server, chance):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("scenario", choices=("guests", "club", "memory"))
+    parser.add_argument("scenario", choices=GUESTS)
     parser.add_argument("--seconds", type=int, default=30, choices=range(5, 51), metavar="N")
-    parser.add_argument("--guests", type=int, choices=range(2, 201, 2), metavar="N")
+    parser.add_argument("--guests", type=int, choices=range(2, 601, 2), metavar="N")
     flags, chance = parser.parse_args(), random.Random(1)
     with tempfile.TemporaryDirectory() as home:
         os.environ["HEX_TUI_HOME"] = home
-        if flags.scenario != "guests":
+        if flags.scenario in ("club", "memory"):
             fill_database(Path(home, "server"), chance)
-        server, port, _ = start_server()
+        server, port, _ = start_server("--max-connections", "1000")
         try:
             process = psutil.Process(server.pid)
             asyncio.run(measure(flags.scenario, flags.guests, flags.seconds, port, process, chance))
