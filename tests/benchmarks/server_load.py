@@ -231,18 +231,26 @@ async def hog(port, key):
         await asyncio.sleep(1)
 
 
+def processor_seconds(server):
+    """Those of the server, and those of everything but the server and these clients."""
+    machine, used = psutil.cpu_times(), sum(server.cpu_times()[:2])
+    return used, machine.user + machine.nice + machine.system - used - time.process_time()
+
+
 async def measure(scenario, guests, seconds, port, server, chance):
     is_club = scenario in ("club", "memory")
     flags = "--size 11 --clock 60+5 --rated" if is_club else "--size 11"
     players = await seat_players(port, guests or GUESTS[scenario], flags)
     key = new_key()
     hogs = [asyncio.create_task(hog(port, key)) for _ in range(8 * (scenario == "hog"))]
-    started, used = time.perf_counter(), sum(server.cpu_times()[:2])
+    started, before = time.perf_counter(), processor_seconds(server)
     await play(port, players, seconds, is_club, chance)
-    share = (sum(server.cpu_times()[:2]) - used) / (time.perf_counter() - started)
+    elapsed = time.perf_counter() - started
+    share, others = ((new - old) / elapsed for old, new in zip(before, processor_seconds(server)))
     for task in hogs:
         task.cancel()
     print(f"Server: {server.memory_info().rss / 1e6:.0f} MB, {share:.0%} of a core", flush=True)
+    print(f"Other programs, which spoil the figures: {others:.0%} of a core", flush=True)
     if scenario == "memory":
         await reconnect(port, players, server)
 
