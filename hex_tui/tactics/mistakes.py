@@ -270,6 +270,9 @@ class _Mistake:
         """The better move would be connected where the move played is cut off."""
         played, better = self._bit(self.played), self._bit(self.better)
         near = self.board.grow(self.board.grow(played))
+        if not near & self._bit(self.reply):
+            # A cut far away is about the whole chain, and not about this stone.
+            return None
         targets: list[Target] = [g for g in self.before.of(self.mover).groups if g & near]
         for target in targets + list(Side.of(self.mover)):
             ends = Ends(self.mover, played, target)
