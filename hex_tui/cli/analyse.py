@@ -9,8 +9,8 @@ from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES
 from hex_tui.ai.reports import Review, TurningPoint, byline, percent
 from hex_tui.ai.weights import Weights
-from hex_tui.cli.arguments import Parser, count, seconds
-from hex_tui.cli.network_file import add_network_flag, networks_for
+from hex_tui.cli.arguments import Parser, add_network_flag, count, seconds
+from hex_tui.cli.network_file import networks_for
 from hex_tui.cli.progress import progress_bar
 from hex_tui.cli.sources import add_source, for_each_game, print_sgf
 from hex_tui.cli.tables import print_table

@@ -76,6 +76,10 @@ def add_size(parser: Parser, meaning: str) -> None:
     parser.add_argument("--size", type=board_size, metavar="N", help=f"{meaning}, as 13 or 9x7")
 
 
+def add_network_flag(parser: Parser) -> None:
+    parser.add_argument("--network", metavar="FILE", help="a KataHex network, for this run")
+
+
 def seconds(text: str) -> float:
     try:
         number = float(text)

@@ -8,8 +8,8 @@ from hex_tui.ai import ONE_THREAD
 from hex_tui.ai.levels import DEFAULT_MEGABYTES, LEVELS, TOP_LEVEL
 from hex_tui.ai.resigning import LOWEST_RESIGNING_LEVEL, Resigner
 from hex_tui.ai.weights import Networks
-from hex_tui.cli.arguments import Parser, count, level, seconds
-from hex_tui.cli.network_file import add_network_flag, check_level, networks_for
+from hex_tui.cli.arguments import Parser, add_network_flag, count, level, seconds
+from hex_tui.cli.network_file import check_level, networks_for
 from hex_tui.engine import Colour, GameState, Move
 from hex_tui.htp.inbox import Inbox
 from hex_tui.htp.server import Engine

@@ -13,8 +13,8 @@ from pathlib import Path
 from hex_tui.ai import ONE_THREAD, baselines
 from hex_tui.ai.levels import LEVELS
 from hex_tui.ai.weights import Networks
-from hex_tui.cli.arguments import Parser, UsageError, count, level, seconds
-from hex_tui.cli.network_file import add_network_flag, check_level, networks_for
+from hex_tui.cli.arguments import Parser, UsageError, add_network_flag, count, level, seconds
+from hex_tui.cli.network_file import check_level, networks_for
 from hex_tui.cli.progress import progress_bar
 from hex_tui.engine import VARIANTS, Cell, HexError
 from hex_tui.htp.client import DEFAULT_PATIENCE, OutsideEngine

@@ -1,6 +1,5 @@
 """Reads the KataHex network file that a command is given."""
 
-import argparse
 import contextlib
 import os
 import stat
@@ -20,10 +19,6 @@ from hex_tui.storage.preferences import settings_file
 from hex_tui.storage.writer import Writer
 
 _TEMPORARY = "hex-tui-network-"
-
-
-def add_network_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--network", metavar="FILE", help="a KataHex network, for this run")
 
 
 def _shelf(lent: Weights | None = None) -> NetworkShelf:

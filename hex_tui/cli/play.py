@@ -2,8 +2,9 @@
 
 import argparse
 import os
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hex_tui import __version__
 from hex_tui.cli import screen
@@ -11,17 +12,20 @@ from hex_tui.cli.arguments import (
     COMMANDS,
     Parser,
     UsageError,
+    add_network_flag,
     count,
     engine_command,
     level,
 )
-from hex_tui.cli.network_file import add_network_flag, check_level, lent_network
 from hex_tui.engine import VARIANTS
 from hex_tui.play.flags import GAME_FLAGS, add_game_flags, game_options
-from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, GameOptions, computer
+from hex_tui.play.options import DEFAULT_LEVEL, ENGINE, KATAHEX_LEVEL, GameOptions, computer
 from hex_tui.records.tree import HUMAN
 from hex_tui.services import LocalServices
 from hex_tui.storage.files import data_folder
+
+if TYPE_CHECKING:
+    from hex_tui.ai.weights import Weights
 
 
 def _parser() -> Parser:
@@ -60,6 +64,17 @@ def _options(flags: argparse.Namespace) -> GameOptions:
     return replace(options, names=names, controllers=(HUMAN, *[rivals[flags.vs]] * (players - 1)))
 
 
+def _network_for(flags: argparse.Namespace, stack: ExitStack) -> "Weights | None":
+    """The one that `--network` names, which lasts as long as the `stack`."""
+    if flags.network is None and flags.level != KATAHEX_LEVEL:
+        return None
+    from hex_tui.cli.network_file import check_level, networks_for
+
+    networks = stack.enter_context(networks_for(flags.network))
+    check_level(flags.level, networks)
+    return None if flags.network is None else networks.analysis
+
+
 def run(arguments: list[str]) -> int:
     if arguments and not arguments[0].startswith("-"):
         from difflib import get_close_matches
@@ -69,12 +84,10 @@ def run(arguments: list[str]) -> int:
     flags = _parser().parse_args(arguments)
     record, file = _options(flags).start(), None
     by_lines = flags.plain or screen.is_dumb_terminal()
-    with (
-        lent_network(flags.network) as network,
-        closing(LocalServices(data_folder(), flags.threads, network=network)) as services,
-    ):
-        if flags.level:
-            check_level(flags.level, services.networks.in_use())
+    with ExitStack() as stack:
+        network = _network_for(flags, stack)
+        services = LocalServices(data_folder(), flags.threads, network=network)
+        stack.callback(services.close)
         if not by_lines:
             screen.require_terminal("; use --plain to play through a pipe")
         news = [services.settings.problem]

@@ -13,10 +13,11 @@ from hex_tui.ai.weights import Networks
 from hex_tui.cli.arguments import (
     Parser,
     UsageError,
+    add_network_flag,
     count,
     seconds,
 )
-from hex_tui.cli.network_file import add_network_flag, networks_for
+from hex_tui.cli.network_file import networks_for
 from hex_tui.club.limits import Limits, is_loopback
 from hex_tui.engine import HexError
 from hex_tui.play.flags import add_game_flags, game_options, whole_number

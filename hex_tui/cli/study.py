@@ -5,8 +5,15 @@ from contextlib import closing
 from pathlib import Path
 
 from hex_tui.cli import screen
-from hex_tui.cli.arguments import Parser, add_size, complain, count, engine_command
-from hex_tui.cli.network_file import add_network_flag, lent_network
+from hex_tui.cli.arguments import (
+    Parser,
+    add_network_flag,
+    add_size,
+    complain,
+    count,
+    engine_command,
+)
+from hex_tui.cli.network_file import lent_network
 from hex_tui.engine import new_game
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record

@@ -47,12 +47,13 @@ class RandomNetwork:
         stem=3,
         function="MISH",
         seed=1,
-        name="random",
+        value_gain=1,
     ):
         self._rng, self._parts = np.random.default_rng(seed), []
         self._version, self._pooled = version, pooled
         self._kind = function if version >= 11 else "RELU"
-        self._words(name, version, 22, 19, "trunk", len(blocks), channels, channels, 4, 4, pooled)
+        self._words("random", version, 22, 19)
+        self._words("trunk", len(blocks), channels, channels, channels - pooled, pooled, pooled)
         self._stem, self._globals = self._conv(stem, 22, channels, 3), self._matrix(19, channels)
         self._trunk = _chain(*self._stack(blocks, channels), self._norm(channels))
         self._words("policy")
@@ -66,7 +67,7 @@ class RandomNetwork:
             self._matrix(6 * head, 16),
             self._bias(16),
             self._function(),
-            self._matrix(16, 3),
+            self._matrix(16, 3, value_gain),
             self._bias(3),
         )
         scores = 6 if version >= 9 else 4
@@ -113,9 +114,9 @@ class RandomNetwork:
 
         return apply
 
-    def _matrix(self, inputs, outputs):
+    def _matrix(self, inputs, outputs, gain=1):
         self._words("matmul", inputs, outputs)
-        weights = self._normal(inputs**-0.5, inputs, outputs)
+        weights = self._normal(gain * inputs**-0.5, inputs, outputs)
         return lambda x: x @ weights
 
     def _bias(self, channels):

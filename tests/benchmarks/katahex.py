@@ -11,6 +11,7 @@ import argparse
 import math
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -34,7 +35,7 @@ SETTINGS = {
     "logAllGTPCommunication": "false",
     "logSearchInfo": "false",
     "logToStderr": "false",
-    "rules": "tromp-taylor",
+    "rules": "{}",
     "allowResignation": "false",
     "resignThreshold": -0.9,
     "resignConsecTurns": 3,
@@ -151,6 +152,11 @@ def agree(flags, folder):
         )
 
 
+def rows_in(log):
+    """The positions that the engine has evaluated since it started."""
+    return int(re.findall(r"NN rows: (\d+)", log.read_text())[-1])
+
+
 def speed(flags, folder):
     network = RandomNetwork(**SHAPE_2024).save(folder / "random.bin.gz")
     size, rng, visits = (flags.size, flags.size), random.Random(1), flags.visits
@@ -159,12 +165,13 @@ def speed(flags, folder):
         "maxBoardSizeForNNBuffer": flags.size,
         "defaultBoardSize": size[0],
     }
-    exact |= {"useGraphSearch": "false"}
+    log = folder / "engine.log"
+    exact |= {"logSearchInfo": "true", "logFile": log}
     with lent_network(str(network)) as weights:
         ours = KataHexNetwork(weights)
         for threads in flags.search_threads:
             with katahex(flags.engine, network, **exact, numSearchThreads=threads) as theirs:
-                rates = {"one position": [], "search": []}
+                rates, counted = {"one position": [], "search": []}, 0
                 for _ in range(flags.rounds):
                     state, cells = unfinished_game(size, 10, rng)
                     theirs.set_up(size, cells)
@@ -180,11 +187,11 @@ def speed(flags, folder):
                     search, started = Search(ours), time.process_time()
                     search.run(state, visits, never)
                     own = search.evaluations / (time.process_time() - started)
-                    before = theirs.processor_seconds()
+                    before, rows = theirs.processor_seconds(), counted + 6
                     theirs.ask("genmove b")
-                    # Each of its threads may finish one more visit; they are counted in its favour.
+                    counted = rows_in(log)
                     spent = theirs.processor_seconds() - before
-                    rates["search"].append((own, (visits + threads - 1) / spent))
+                    rates["search"].append((own, (counted - rows) / spent))
             for name, pairs in rates.items():
                 own, other = map(statistics.median, zip(*pairs))
                 ratios = sorted(a / b for a, b in pairs)

@@ -62,7 +62,7 @@ class KataHexNetwork(Evaluator):
     def effort(self, board: Board) -> Effort:
         speed = min(4.0, _USUAL_WORK / (len(board.cells) * self._header.weights))
         return Effort(
-            batch=max(1, round(4 * speed)),
+            batch=max(1, round(6 * speed)),
             glance=1,
             close=max(16, round(48 * speed)),
             hint=max(4, round(12 * speed)),
