@@ -87,6 +87,8 @@ class RandomNetwork:
         seen = planes.swapaxes(0, 1) if white_moves else planes
         trunk = self._trunk(self._stem(seen) + self._globals(np.eye(19)[0] * white_moves))
         logits, results = self._policy(trunk)[..., 0], np.exp(self._value(trunk))
+        if self._version < 11:
+            results[2] = 0
         return logits.T if white_moves else logits, results / results.sum()
 
     def _words(self, *words):

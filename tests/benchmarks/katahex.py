@@ -1,6 +1,7 @@
 """Compares hex-tui with a KataHex engine that you have built, on networks with random weights.
 
-python -m tests.benchmarks.katahex agree ENGINE --versions 8 9 10 11
+python -m tests.benchmarks.katahex agree ENGINE_OF_2024
+python -m tests.benchmarks.katahex agree ENGINE_OF_2022 --versions 8 9 10 --largest 13
 python -m tests.benchmarks.katahex speed ENGINE --size 13
 
 `agree` compares what `kata-raw-nn 0` prints. `speed` compares evaluations for each second of
@@ -153,7 +154,7 @@ def agree(flags, folder):
 
 
 def rows_in(log):
-    """The positions that the engine has evaluated since it started."""
+    """The positions that the engine has evaluated in its last search."""
     return int(re.findall(r"NN rows: (\d+)", log.read_text())[-1])
 
 
@@ -171,7 +172,7 @@ def speed(flags, folder):
         ours = KataHexNetwork(weights)
         for threads in flags.search_threads:
             with katahex(flags.engine, network, **exact, numSearchThreads=threads) as theirs:
-                rates, counted = {"one position": [], "search": []}, 0
+                rates = {"one position": [], "search": []}
                 for _ in range(flags.rounds):
                     state, cells = unfinished_game(size, 10, rng)
                     theirs.set_up(size, cells)
@@ -187,11 +188,10 @@ def speed(flags, folder):
                     search, started = Search(ours), time.process_time()
                     search.run(state, visits, never)
                     own = search.evaluations / (time.process_time() - started)
-                    before, rows = theirs.processor_seconds(), counted + 6
+                    before = theirs.processor_seconds()
                     theirs.ask("genmove b")
-                    counted = rows_in(log)
                     spent = theirs.processor_seconds() - before
-                    rates["search"].append((own, (counted - rows) / spent))
+                    rates["search"].append((own, rows_in(log) / spent))
             for name, pairs in rates.items():
                 own, other = map(statistics.median, zip(*pairs))
                 ratios = sorted(a / b for a, b in pairs)

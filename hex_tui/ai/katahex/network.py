@@ -19,8 +19,9 @@ _USUAL_WORK = 169 * 26.4e6
 _MOST_CELLS = 1100
 # Each has its own working memory, beside the weights that they share.
 _MOST_PROCESSES = 4
-# KataHex masks its policy from the engine of 2024 on, which was the first to read this version.
-_FIRST_MASKED_VERSION = 11
+# The engine of 2024, the first to read this version, masks its policy and allows for no result.
+# Older versions are run as the engine of 2022 runs them.
+_VERSION_OF_2024 = 11
 
 
 class KataHexNetwork(Evaluator):
@@ -42,6 +43,8 @@ class KataHexNetwork(Evaluator):
         logits, results = self._model.forward(planes, is_blue.astype(np.float32), self._scratch)
         if not (np.isfinite(logits).all() and np.isfinite(results).all()):
             raise HexError(f"the network {self.weights.name} overflows in this position")
+        if self._header.version < _VERSION_OF_2024:
+            results[:, 2] = -np.inf
         return logits - logits.max((1, 2), keepdims=True), softmax(results)
 
     def raw_output(self, state: GameState, rotate: bool = False) -> RawOutput:
@@ -50,7 +53,7 @@ class KataHexNetwork(Evaluator):
         found, results = self._forward((stones.T if is_blue else stones)[None], np.array([is_blue]))
         logits = (found[0].T if is_blue else found[0])[::step, ::step]
         cells = list(state.board.cells_in(state.empty_mask))
-        if self._header.version >= _FIRST_MASKED_VERSION:
+        if self._header.version >= _VERSION_OF_2024:
             cells = [cell for cell in cells if not is_masked(state, cell)] or cells
         shares = softmax(np.array([logits[cell.row, cell.column] for cell in cells]))
         win, loss, _ = results[0].tolist()
