@@ -1,9 +1,11 @@
 import asyncio
 import signal
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from hex_tui.ai import worker
 from hex_tui.ai.pool import ComputerPlayer, Pool
 from hex_tui.ai.resigning import Decision, Resigner
 from hex_tui.club.limits import Limits
@@ -119,3 +121,11 @@ async def test_a_job_that_the_worker_cannot_read_is_logged(home):
     pool.workers[0].process.stdin.write(b"\xff")
     await crash(pool)
     assert "UnpicklingError" in (home / "worker.log").read_text()
+
+
+def test_a_long_job_without_news_tells_the_parent_that_it_lives(monkeypatch):
+    sent = []
+    monkeypatch.setattr(worker, "_HEARTBEAT_SECONDS", -1)
+    monkeypatch.setattr(worker, "_send", lambda *message: sent.append(message))
+    worker._run(lambda stop: stop(), SimpleNamespace(wanted=7), 7, {})
+    assert sent == [(7, "alive", None), (7, "result", False)]

@@ -14,7 +14,6 @@ import subprocess
 import tempfile
 import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from hex_tui.ai.chooser import Chooser
@@ -25,14 +24,12 @@ from tests.helpers import children_of
 from tests.terminal import HEX_TUI, Terminal
 
 
-def long_game():
-    for seed in count():
-        chooser, state, moves = Chooser(Searchers(seed)), new_game(13), []
-        while not state.outcome and len(moves) < 60:
-            moves.append(chooser.choose(state, 2, 1.0))
-            state = state.play(moves[-1])
-        if len(moves) == 60:
-            return "13x13 " + " ".join(map(str, moves))
+def long_game(seed=0):
+    chooser, state, moves = Chooser(Searchers(seed)), new_game(13), []
+    while not state.outcome and len(moves) < 60:
+        moves.append(chooser.choose(state, 2, 1.0))
+        state = state.play(moves[-1])
+    return "13x13 " + " ".join(map(str, moves)) if len(moves) == 60 else long_game(seed + 1)
 
 
 def family(pid):

@@ -85,9 +85,13 @@ def remarks(
         words.first_moves_legend(state, rated, narrow) if rated else "",
         words.EXPLORER_LEGEND if study.explorer.moves else "",
         f"{analysis.caveat}." if analysis and analysis.rough else "",
-        # Where there is room, the frame of the best moves names it.
-        byline(analysis.network) if analysis and not is_roomy else "",
     )
+    # Where there is room, the frame of the best moves names the network.
+    source = byline(analysis.network) if analysis and not is_roomy else ""
     comment = printable_lines(study.node.comment[:_LONGEST_COMMENT_SHOWN].strip())
-    lines = (Content.styled(comment, "$foreground"), *map(Content, said))
+    lines = (
+        Content.styled(comment, "$foreground"),
+        *map(Content, said),
+        Content.styled(source, "$muted"),
+    )
     return Content("\n").join(filter(None, lines))
