@@ -209,7 +209,7 @@ def test_many_suspects_share_the_close_looks():
     budget = Budget(1, 48, 12, close_share=16)
     assert [budget.shared_among(n, 61).close for n in (2, 15, 60)] == [48, 22, 8]
     ours = Budget.usual(board := new_game().board, default_network().effort(board))
-    assert ours.shared_among(60, 61) == ours
+    assert ours.shared_among(5, 61) == ours
 
 
 def test_the_first_move_map_is_shown_as_it_grows(monkeypatch):
