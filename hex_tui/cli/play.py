@@ -106,4 +106,6 @@ def run(arguments: list[str]) -> int:
             from hex_tui.cli.line_mode import run_line_mode
 
             return run_line_mode(services, record, file, message, screen.wants_ascii(flags.ascii))
-        return screen.run_screen(services, flags.ascii, lambda app: app.play(record, file, message))
+        return screen.run_screen(
+            services, flags.ascii, lambda app: app.play(record, file, message, may_welcome=is_bare)
+        )

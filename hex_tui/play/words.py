@@ -1,6 +1,6 @@
 """Moves and results in words, the same on the full screen and in line mode."""
 
-from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Swap
+from hex_tui.engine import Board, Cell, Colour, Concede, Ending, GameState, Seat, Swap
 from hex_tui.play.view import Change, View
 from hex_tui.records.tree import Record
 from hex_tui.text import clean_name
@@ -79,14 +79,17 @@ def departures(view: View) -> str:
     return " ".join(f"{player(view, c)} {_DEPARTURES[reason]} and is out." for c in gone)
 
 
-def news(view: View) -> str:
-    """What a change brought that the board does not show."""
+def news(view: View, seats: frozenset[Seat]) -> str:
+    """What a change brought that the board does not show, for whoever has these seats."""
     if view.change is Change.STARTED:
         return f"Rematch: {view.names[view.state.seating[0]]} opens. {score(view)}"
     if not isinstance(view.node.action, Swap):
         return departures(view)
-    red, blue = view.name_of(Colour.RED), view.name_of(Colour.BLUE)
-    return f"SWAP! {red} took {view.state.last_cell} and is now Red. {blue} is now Blue."
+    state, opener = view.state, view.state.seat_of(Colour.BLUE)
+    took = f"Swap! {view.name_of(Colour.RED)} took {state.last_cell} and is now Red."
+    why = "The rules let the second player take a first stone that looks too good."
+    who = "You are" if seats == {opener} else f"{view.names[opener]} is"
+    return f"{took} {why} {who} now Blue."
 
 
 def last_move(view: View) -> str:

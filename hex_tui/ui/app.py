@@ -60,6 +60,11 @@ class HexApp(DisplayApp, inherit_bindings=False):
         return [screen for screen in self.screen_stack if isinstance(screen, HexScreen)]
 
     @property
+    def is_newcomer(self) -> bool:
+        """Whether this person has yet to finish a game."""
+        raise NotImplementedError
+
+    @property
     def is_typing(self) -> bool:
         return isinstance(self.focused, TextField)
 
@@ -109,7 +114,7 @@ class HexApp(DisplayApp, inherit_bindings=False):
             *self.places(),
             None,
             MenuEntry("Settings", "settings", "theme, board, bell"),
-            MenuEntry("Rules and keys", "help"),
+            MenuEntry("Help", "help", "rules, keys, tips"),
             MenuEntry("All commands", "command_palette", "Ctrl+P"),
             MenuEntry("Quit", "leave_app"),
         ]
@@ -152,12 +157,13 @@ class HexApp(DisplayApp, inherit_bindings=False):
         self.push_screen(SettingsDialog(self.display_settings))
 
     def action_help(self) -> None:
-        from hex_tui.ui.common.help import HelpDialog
+        from hex_tui.ui.help.dialog import HelpDialog
 
         screen = self.screens[-1]
         keys = [(self.get_key_display(each.binding), each.tooltip) for each in commands_of(screen)]
         has_lessons = bool(self.check_action("learn", ()))
-        self.push_screen(HelpDialog(screen.rules, keys, has_lessons), self._run_chosen)
+        dialog = HelpDialog(screen.rules, keys, has_lessons, self.is_newcomer)
+        self.push_screen(dialog, self._run_chosen)
 
     def action_link(self) -> None:
         from hex_tui.records.hexworld import write_link

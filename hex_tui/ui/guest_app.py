@@ -94,6 +94,13 @@ class GuestApp(HexApp):
     def parting_words(self) -> str:
         return at_table.parting_words(self._last_visit) if self._last_visit else ""
 
+    @property
+    def is_newcomer(self) -> bool:
+        member, visit = self._guest.member, self._last_visit
+        if visit and visit.view.is_over:
+            return False
+        return member is None or not any(self._club.results.wins_and_losses(member))
+
     def watch_display_settings(self, settings: DisplaySettings) -> None:
         super().watch_display_settings(settings)
         self._club.keep_settings(self._guest, **settings._asdict())

@@ -27,6 +27,7 @@ from hex_tui.ui.common.screen import HexScreen, Parameters
 from hex_tui.ui.common.unsaved import UnsavedWork
 from hex_tui.ui.game.screen import GameScreen
 from hex_tui.ui.game.usual_options import UsualOptions
+from hex_tui.ui.game.welcome import Experience
 
 if TYPE_CHECKING:
     from hex_tui.coach.cards import Card
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
 
 # The menu opens without the number of games if the disk takes longer.
 _COUNTING_SECONDS = 0.15
-WELCOME = "Click a cell, or use the arrows and Enter. Esc: the computer, lessons and more."
 
 
 class LocalApp(HexApp):
@@ -49,7 +49,7 @@ class LocalApp(HexApp):
         Binding("ctrl+z", "suspend_process", show=False, priority=True, tooltip="Suspend")
     ]
     menu_bar: ClassVar[dict[str, str]] = {
-        "Play": "new_game",
+        "New game": "new_game",
         "Learn": "learn",
         "Puzzles": "puzzles",
         "Study": "study",
@@ -68,6 +68,7 @@ class LocalApp(HexApp):
         super().__init__(capabilities, DisplaySettings.read(services.settings.values), driver)
         self.services, self._start = services, start
         self._usual = UsualOptions(services.settings)
+        self._experience = Experience(services.settings, services.library.folder.exists())
         self._unsaved = UnsavedWork(self, services.writer)
         self._autosave: Autosave | None = None
         self._games_saved: int | None = None
@@ -75,6 +76,10 @@ class LocalApp(HexApp):
     def on_mount(self) -> None:
         self._start(self)
         self._unsaved.watch()
+
+    @property
+    def is_newcomer(self) -> bool:
+        return self._experience.is_newcomer
 
     def check_action(self, action: str, parameters: Parameters) -> bool:
         return action not in navigation.CLUB_ACTIONS
@@ -159,14 +164,21 @@ class LocalApp(HexApp):
     def _live_file(self) -> GameFile | None:
         return self._autosave.file if self._autosave else None
 
-    def play(self, record: Record, file: GameFile | None = None, news: str = "") -> None:
+    def play(
+        self,
+        record: Record,
+        file: GameFile | None = None,
+        news: str = "",
+        may_welcome: bool = False,
+    ) -> None:
         if self._game:
             self._game.me.leave()
         self._autosave = Autosave(self.services.library, file)
         me, fits = Participant(self.services.session(record, self._autosave)), len(news) < 90
-        if not news and not self.services.library.folder.exists() and len(me.seats) > 1:
-            news = WELCOME
-        self.open_above(0, GameScreen(me, lambda: self.services.pool, news if fits else ""))
+        me.match.subscribe(self._experience.follow)
+        welcomes = may_welcome and self._experience.is_first_visit
+        screen = GameScreen(me, lambda: self.services.pool, news if fits else "", welcomes=welcomes)
+        self.open_above(0, screen)
         if not fits:
             self.show_notice("Before you play", news)
 
@@ -197,8 +209,9 @@ class LocalApp(HexApp):
                 self.play(options.start())
 
         def ask() -> None:
-            text = "This game is not finished. It will stay in My games."
-            self.push_screen(Question("Abandon this game?", text, "Abandon", "Keep playing"), start)
+            text = "This game is not finished. It stays in My games, where you can go on with it."
+            question = Question("Start a new game?", text, "New game", "Keep playing")
+            self.push_screen(question, start)
 
         asks = game and is_under_way and not game.has_unsaved_work
         self._unsaved.before_closing(self.screens, ask if asks else start)

@@ -57,9 +57,8 @@ async def test_help_and_the_footer_offer_only_what_applies():
     async with game() as player:
         assert "Rematch" not in player.lines[-1] and "Pause" not in player.lines[-1]
         await player.type("?")
-        assert player.reads("Undo") and not player.reads("Pause") and not player.reads("seat back")
-        await player.click_text("Rules")
-        assert player.reads("The swap:")
+        await player.click_text("Keys")
+        assert player.reads("Redo") and not player.reads("Pause") and not player.reads("seat back")
 
 
 async def test_the_new_game_dialog_by_keys_remembers_its_choices():

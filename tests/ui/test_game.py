@@ -73,7 +73,8 @@ async def test_the_swap_by_a_click_says_the_colours_changed_hands():
     async with game(names=("Ann", "Bo")) as player:
         await player.click_cell("c2")
         await player.click_text("Take c2 and become Red")
-        assert player.reads("SWAP! Bo took c2 and is now Red. Ann is now Blue.")
+        assert player.reads("Swap! Bo took c2 and is now Red. The rules let the second player")
+        assert player.reads("Ann is now Blue.")
 
 
 @pytest.mark.parametrize("terminal", [(80, 24), (120, 40), (40, 14)])

@@ -146,7 +146,7 @@ class CellStyler(NamedTuple):
         if note:
             text = note.text
             if stone is None and (filled := self._fill_for(note)):
-                ink, outline = filled, filled.colour or outline
+                ink, outline = filled, palette.empty if palette.is_dark else palette.grid
             elif stone is None:
                 ink = Ink(self._note_colour(note), ink.fill, "bold")
         if cell == scene.cursor and stone is None:
@@ -208,7 +208,8 @@ class CellStyler(NamedTuple):
             enclose("()", palette.text)
         if cell == scene.cursor and on_slab and self.scale.width < 4:
             # Brackets would cover the numbers on either side.
-            lit = self._cursor(state.to_move if stone is None else stone)
+            lit = self._cursor(state.to_move)
+            lit = lit if stone is None else lit._replace(colour=palette.teams[stone].stone)
             glyphs |= {at: (glyphs[at][0], lit) for at in range(len(note.text[:2]) if note else 1)}
         elif cell == scene.cursor and note and note.text[1:] and self.scale.width < 4:
             glyphs[-1] = ("[", Ink(palette.text, paper, "bold"))

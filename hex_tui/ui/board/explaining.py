@@ -14,8 +14,8 @@ from hex_tui.ui.board.screen import BoardScreen
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
 
-EXPLAIN = Binding("E", "explain", show=False, tooltip="Explain this group")
-_NO_GROUP = "Put the cursor on a stone to see how it connects."
+EXPLAIN = Binding("E", "explain", "Explain", tooltip="Explain how a stone connects")
+_NO_GROUP = "Point at a stone to see how it connects. E ends this."
 
 
 class Explaining:
@@ -33,6 +33,7 @@ class Explaining:
         self.is_on, self._subject = not self.is_on, None
         self.notes, self.words = {}, ""
         self._screen.workers.cancel_group(self._screen, "explaining")
+        self._screen.say("")
         self._screen.redraw()
 
     def takes(self, move: Move) -> bool:

@@ -1,7 +1,7 @@
 """Chooses the largest drawing that fits, and says what room it leaves."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from textual.geometry import Region, Size
@@ -39,6 +39,8 @@ class Needs(NamedTuple):
     preferred_width: int = 34
     # Three characters must fit on a cell.
     wide_cells: bool = False
+    # A column this wide, from top to bottom, is worth smaller hexagons.
+    column: int = 0
 
 
 class Plan(NamedTuple):
@@ -60,6 +62,13 @@ class Plan(NamedTuple):
             gap = 2 if self.panels.right > 90 else 1
             x = max([x, *(self.board.x + end + gap for _, end in spans)])
         return Region(x, top, max(0, self.panels.right - x), height)
+
+    @property
+    def below(self) -> Region:
+        """The free place between the board and the footer, if the panels are beside it."""
+        left, top = self.board.x, self.board.bottom
+        width, height = self.panels.x - 1 - left, self.panels.bottom - top
+        return Region(left, top, width, height) if width >= 30 and height >= 3 else Region()
 
     def corner(self, bottom: int, height: int) -> Region:
         """The free place under the board's slant."""
@@ -122,10 +131,26 @@ def preview_geometry(
 def plan_for(
     board: Board, settings: DisplaySettings, terminal: Capabilities, needs: Needs, size: Size
 ) -> Plan:
-    for geometry in geometries(board, settings, terminal, needs.wide_cells, size):
+    fitting = partial(geometries, board, settings, terminal, needs.wide_cells, size)
+    for geometry in fitting() if needs.column else ():
+        if geometry.scale.height > 1 and (plan := _with_column(geometry, needs, size)):
+            return plan
+    for geometry in fitting():
         if plan := _beside(geometry, needs, size) or _below(geometry, needs, size):
             return plan
     return _scrolling(geometry, needs, size)
+
+
+def _with_column(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
+    """The panels have a column of their own, clear of the board."""
+    room, spare = size.height - 1, size.width - geometry.width - 3
+    if spare < needs.column or geometry.height > room or geometry.scale.tight:
+        return None
+    width = min(spare, 2 * needs.column)
+    left = 1 + (spare - width) // 2
+    board = Region(left, int(geometry.height < room), geometry.width, geometry.height)
+    panels = Region(board.right + 1, 0, width, room)
+    return Plan(geometry, board, panels, Region(0, room, size.width, 1))
 
 
 def _beside(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
@@ -149,7 +174,8 @@ def _beside(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
     tall = min(room, max(geometry.height, 2 * needs.height, 30))
     left, top = (size.width - total) // 2, (room - tall) // 2
     width = min(needs.preferred_width, total)
-    drop = min(2, (tall - geometry.height) // 2)
+    # Where lines are few, those to spare are kept together for a message below the board.
+    drop = min(2 if room > 23 else 1, (tall - geometry.height) // 2)
     board = Region(left, top + drop, geometry.width, geometry.height)
     return Plan(geometry, board, Region(left + total - width, top, width, tall), footer)
 

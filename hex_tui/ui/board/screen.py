@@ -34,7 +34,7 @@ class BoardScreen(HexScreen):
     def __init__(self, board: BoardView, needs: Needs) -> None:
         super().__init__()
         self.board, self.stage = board, Stage(board, needs)
-        self.message_panel = Panel(id="message", classes="corner")
+        self.message_panel = Panel(id="message", classes="corner prose")
         self._message = ""
 
     def panels(self) -> ComposeResult:
@@ -110,6 +110,18 @@ class BoardScreen(HexScreen):
         warning = Content.styled(self.app.save_warning, "bold $warning")
         message = Content.assemble(self._message or self.standing_message())
         self.message_panel.show(Content("\n").join(filter(None, (warning, message))))
+
+    def action_read_message(self) -> None:
+        if self.message_panel.text:
+            self.app.show_notice("The whole message", self.message_panel.text)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.message_panel:
+            self.message_clicked()
+
+    def message_clicked(self) -> None:
+        if self.message_panel.is_cut_short:
+            self.action_read_message()
 
     @contextlib.contextmanager
     def reporting_errors(self) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """A container that gives the board all the room it can use, and fits panels around its slant."""
 
+from collections.abc import Sequence
+
 from textual import getters
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
@@ -12,39 +14,84 @@ from hex_tui.ui.common.display import DisplayApp
 _LEAST_WIDTH, _LEAST_CORNER_WIDTH = 11, 14
 
 
+def _share_of(panel: Widget) -> float:
+    height = panel.styles.height
+    return height.value if height is not None and height.is_fraction else 0
+
+
+def _tallest(panel: Widget) -> int:
+    return int(panel.styles.max_height.value) if panel.styles.max_height else 999
+
+
 def _height_at(panel: Widget, width: int) -> int:
     gutter, height = panel.styles.gutter, panel.styles.height
     if height is not None and height.is_cells:
         return int(height.value)
     content = panel.get_content_height(Size(width, 0), Size(), max(1, width - gutter.width))
-    most = panel.styles.max_height
-    return min(content + gutter.height, int(most.value) if most else 999)
+    return content + gutter.height
 
 
-def _in_corner(panel: Widget, plan: Plan, bottom: int) -> Region | None:
-    largest = None
-    for height in range(1, bottom):
-        region = plan.corner(bottom, height)
-        if region.width < _LEAST_CORNER_WIDTH:
-            break
-        if _height_at(panel, region.width) <= height:
-            return region
-        largest = region
-    return largest if largest and largest.height > 3 and panel.has_class("clipped") else None
+class _Places:
+    """Hands out what a plan leaves free: below the board, in its corner, and beside it."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._below = plan, plan.below
+        self._top, self._corner_bottom = plan.panels.y, min(plan.footer.y, plan.board.bottom)
+
+    def below(self, panel: Widget) -> Region | None:
+        free = self._below
+        if not free or (height := _height_at(panel, free.width)) > free.height:
+            return None
+        if panel.has_class("spreading"):
+            height = min(free.height, _tallest(panel))
+        region, self._below = free.split_horizontal(height)
+        return region
+
+    def corner(self, panel: Widget) -> Region | None:
+        for height in range(1, self._corner_bottom):
+            region = self._plan.corner(self._corner_bottom, height)
+            if region.width < _LEAST_CORNER_WIDTH:
+                break
+            if _height_at(panel, region.width) <= height:
+                self._corner_bottom = region.y
+                return region
+        return None
+
+    def beside(self, panel: Widget, later: Sequence[Widget]) -> Region:
+        """As tall as it wants, or else as it can be."""
+        least = int(panel.styles.min_width.value) if panel.styles.min_width else _LEAST_WIDTH
+        heights = range(1, min(_tallest(panel), self._plan.panels.bottom - self._top) + 1)
+        region, share = Region(), _share_of(panel)
+        if share:
+            part = share / (share + sum(map(_share_of, later)))
+            heights = heights[: round(part * (self._plan.panels.bottom - self._top))]
+        for height in heights:
+            taller = self._plan.beside(self._top, height)
+            if taller.width < least:
+                break
+            region = taller
+            if not share and _height_at(panel, region.width) <= height:
+                break
+        if region.height <= panel.styles.gutter.height:
+            return Region()
+        self._top = region.bottom + panel.styles.margin.bottom
+        return region
 
 
-def _in_stack(panel: Widget, plan: Plan, top: int) -> Region:
-    """As tall as it wants, or else as it can be."""
-    region, least = Region(), panel.styles.min_width
-    fills = panel.styles.height is not None and panel.styles.height.is_fraction
-    for height in range(1, plan.panels.bottom - top + 1):
-        taller = plan.beside(top, height)
-        if taller.width < (int(least.value) if least else _LEAST_WIDTH):
-            break
-        region = taller
-        if not fills and _height_at(panel, region.width) <= height:
-            break
-    return region if region.height > panel.styles.gutter.height else Region()
+def _arranged(plan: Plan, panels: Sequence[Widget], leading: Widget | None) -> dict[Widget, Region]:
+    """The `leading` panel goes at the top beside the board, where the room is widest."""
+    places, regions = _Places(plan), {}
+    if leading:
+        regions[leading] = places.beside(leading, ())
+    for at, panel in enumerate(panels, 1):
+        if panel is not leading:
+            aside = panel.has_class("corner") and (places.below(panel) or places.corner(panel))
+            regions[panel] = aside or places.beside(panel, panels[at:])
+    return regions
+
+
+def _lines_missing(panel: Widget, region: Region) -> int:
+    return max(0, _height_at(panel, region.width or _LEAST_WIDTH) - region.height)
 
 
 class _StageLayout(Layout):
@@ -66,10 +113,15 @@ class _StageLayout(Layout):
 
 
 class Stage(Widget):
-    """Children stack beside the board in order, and one of `1fr` height takes what is left.
+    """Children stack beside the board in order, and those with `fr` heights share what is left.
 
-    The classes `corner` and `footer` ask for those places, and `too-small` shows when nothing fits.
-    A panel too long for the corner joins the stack, unless it may be `clipped`.
+    | Class | The panel |
+    |---|---|
+    | `corner` | goes below the board or under its slant, if it fits there whole. |
+    | `spreading` | takes all the room that is left below the board. |
+    | `prose` | goes to the top of the stack if more of it can then be read. |
+    | `footer` | takes the last line. |
+    | `too-small` | is all that shows when nothing fits. |
     """
 
     app = getters.app(DisplayApp)
@@ -82,21 +134,33 @@ class Stage(Widget):
     def layout(self) -> Layout:
         return _StageLayout()
 
+    def _plan(self, size: Size) -> Plan:
+        app, board = self.app, self.board.scene.state.board
+        return plan_for(board, app.display_settings, app.capabilities, self.needs, size)
+
+    def _as_shown(self, region: Region, size: Size) -> Region:
+        is_flipped = self.app.display_settings.flipped
+        return region.at_offset((size.width - region.right, region.y)) if is_flipped else region
+
+    def clear_of_board(self) -> Region:
+        """The largest part of the screen that a dialog can take without covering the board."""
+        plan = self._plan(self.size)
+        beside = (plan.beside(plan.panels.y, lines + 1) for lines in range(plan.panels.height))
+        # Lines too short to write on are worth little.
+        largest = max(beside, key=lambda region: (region.width - 6) * region.height)
+        region = plan.below if plan.below.height > 6 else largest
+        return self._as_shown(region, self.size) + self.region.offset
+
     def regions(self, children: list[Widget], size: Size) -> dict[Widget, Region]:
-        settings, board = self.app.display_settings, self.board
-        plan = plan_for(board.scene.state.board, settings, self.app.capabilities, self.needs, size)
-        board.use(plan.geometry, *plan.board.size)
-        regions: dict[Widget, Region] = {board: plan.board}
-        top, bottom = plan.panels.y, min(plan.footer.y, plan.board.bottom)
-        for child in children:
-            if child is board or child.has_class("too-small"):
-                continue
-            if child.has_class("footer"):
-                regions[child] = plan.footer
-            elif child.has_class("corner") and (region := _in_corner(child, plan, bottom)):
-                regions[child], bottom = region, region.y
-            elif region := _in_stack(child, plan, top):
-                regions[child], top = region, region.bottom + child.styles.margin.bottom
-        if settings.flipped:
-            return {c: r.at_offset((size.width - r.right, r.y)) for c, r in regions.items()}
-        return regions
+        plan = self._plan(size)
+        self.board.use(plan.geometry, *plan.board.size)
+        footers = [child for child in children if child.has_class("footer")]
+        others = (child for child in children if child not in (self.board, *footers))
+        panels = [child for child in others if not child.has_class("too-small")]
+        regions = _arranged(plan, panels, None)
+        prose = next((panel for panel in panels if panel.has_class("prose")), None)
+        if prose and (missing := _lines_missing(prose, regions[prose])):
+            other = _arranged(plan, panels, prose)
+            regions = other if _lines_missing(prose, other[prose]) < missing else regions
+        regions = {self.board: plan.board, **regions, **dict.fromkeys(footers, plan.footer)}
+        return {child: self._as_shown(region, size) for child, region in regions.items()}

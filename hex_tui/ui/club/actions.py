@@ -28,7 +28,7 @@ def menu_entries(is_at_table: bool) -> list[MenuEntry]:
         MenuEntry("Follow someone's board", "follow", "F"),
         MenuEntry("Private board", "private_board", "B"),
         MenuEntry("Conditional moves", "conditional_moves", "Y"),
-        MenuEntry("Abandon the game", "abandon", "with no result"),
+        MenuEntry("Offer to end with no result", "abandon", "A"),
         MenuEntry("Next game", "next_game", "N"),
         MenuEntry("Lobby", "lobby"),
         MenuEntry("Ratings", "ratings"),

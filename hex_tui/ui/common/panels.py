@@ -76,13 +76,18 @@ class Panel(Static):
             self._text, self.display = text, bool(text)
             self.update(text, layout=not keeps_size)
 
+    @property
+    def text(self) -> str:
+        return self._text.plain
+
+    @property
+    def is_cut_short(self) -> bool:
+        width, height = self.size
+        return bool(width) and self._text.get_height({}, width) > height
+
     def render_line(self, y: int) -> Strip:
         line, (width, height) = super().render_line(y), self.size
-        if (
-            y == height - 1
-            and self.has_class("clipped")
-            and self._text.get_height({}, width) > height
-        ):
+        if y == height - 1 and self.has_class("prose") and self.is_cut_short:
             end = min(width - 1, cell_len(line.text.rstrip()))
             more = Strip([Segment("…", self.rich_style)])
             return Strip.join([line.crop(0, end), more, line.crop(end + 1, width)])

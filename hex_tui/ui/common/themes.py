@@ -135,6 +135,8 @@ def textual_theme(name: str, depth: Depth) -> Theme:
         "muted": palette.muted,
         "faint": palette.faint,
         "field": palette.field,
+        "heavy": palette.heavy,
+        "heavy-text": ink_on(palette.heavy),
         "field-style": "none" if depth >= Depth.INDEXED else "underline",
         "block-cursor-foreground": palette.background,
         "block-cursor-text-style": "bold",

@@ -19,7 +19,7 @@ class News:
                 self.text = f"{' and '.join(back)} is back." if back else ""
         elif view.revision != before.revision:
             is_undone = view.change is Change.UNDONE
-            text = "" if is_undone else words.news(view)
+            text = "" if is_undone else words.news(view, seats)
             has_been_read = before.state.seat_to_move in seats or not seats
             if text or has_been_read or state.outcome or is_undone:
                 self.text, self.is_loud = text, bool(text) and view.node.action == SWAP

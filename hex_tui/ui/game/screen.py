@@ -24,6 +24,7 @@ from hex_tui.ui.board.cell_styles import Emphasis, Note
 from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.geometry import Kind
 from hex_tui.ui.board.layout import Needs
+from hex_tui.ui.board.legend import legend_panel
 from hex_tui.ui.board.move_list import MoveList
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.board.view import BoardView
@@ -35,7 +36,8 @@ from hex_tui.ui.game.news import News
 from hex_tui.ui.game.player_card import PlayerCard
 from hex_tui.ui.game.questions import Questions
 from hex_tui.ui.game.result_card import MENU, Offer, ResultCard
-from hex_tui.ui.game.status import game_status, legend, standing_of
+from hex_tui.ui.game.status import game_status, standing_of
+from hex_tui.ui.game.welcome import OR_JUST_PLAY, welcome_panels
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
@@ -55,10 +57,12 @@ class GameScreen(BoardScreen):
         news: str = "",
         extras: Sequence[Widget] = (),
         way_out: Offer = MENU,
+        welcomes: bool = False,
     ) -> None:
         """`extras` are further panels, which come before the list of moves.
 
-        `way_out` is the last button under the result.
+        `way_out` is the last button under the result. If it `welcomes`, that lasts until the
+        first stone.
         """
         # What is shown, which trails the match until each change is saved.
         self.me, self.view, self._pool = me, me.view, pool
@@ -70,9 +74,10 @@ class GameScreen(BoardScreen):
         self._looking_at: Node | None = None
         self._cards = [PlayerCard(colour) for colour in state.rules.colours]
         self._status, self._moves = Lines(id="status"), MoveList()
-        self._legend = Panel("Heavy cells", id="legend", classes="corner")
-        self._legend.show(legend(me.view))
-        self._news = News(news)
+        self._legend = legend_panel(state.rules)
+        self._welcome = welcome_panels() if welcomes else []
+        self.set_class(welcomes, "-welcoming")
+        self._news = News(news or OR_JUST_PLAY * welcomes)
         self._hint: dict[Cell, Note] = {}
         self._hint_words = ""
         self._shows_links, self._explaining = False, Explaining(self, pool)
@@ -89,7 +94,7 @@ class GameScreen(BoardScreen):
         return self.me.session.saver.has_failed
 
     def panels(self) -> ComposeResult:
-        yield from (*self._cards, self.message_panel, self._legend, self._status)
+        yield from (*self._welcome, *self._cards, self.message_panel, self._legend, self._status)
         yield from (*self._extras, self._moves)
 
     def on_unmount(self) -> None:
@@ -120,13 +125,16 @@ class GameScreen(BoardScreen):
     def availability(self, action: str, parameters: Parameters) -> Availability:
         me, view, is_over = self.me, self.view, self.view.is_over
         is_playing = me.seats and not is_over
+        is_under_way = is_playing and view.state.moves_played
         match action:
             case "name_cell" | "redo":
                 return available(me.seats)
             case "choose":
                 return available(in_footer=is_playing)
             case "resign":
-                return available(me.seats, in_footer=is_playing)
+                return available(me.seats, in_footer=is_under_way)
+            case "new_game":
+                return available(in_footer=not is_under_way)
             case "undo":
                 return available(me.seats, me.may_propose(Proposal.UNDO) and not view.called_off)
             case "pause":
@@ -138,8 +146,12 @@ class GameScreen(BoardScreen):
                 return available(me.may_look_back, not me.seats or self._looking_at)
             case "look_at_present":
                 return available(me.may_look_back, self._looking_at)
-            case "hint" | "links" | "explain":
+            case "hint" | "links":
                 return available(me.may_use_hints, is_playing)
+            case "explain":
+                return available(me.may_use_hints, is_playing and self.rules.variant.is_classic)
+            case "start":
+                return available(self._welcome)
             case "play_it_out":
                 return available(me.has_a_say and me.session.computer_resigned)
             case "study":
@@ -163,6 +175,7 @@ class GameScreen(BoardScreen):
         await self.me.session.saved()
         before, self.view, was_looking = self.view, event.view, self._looking_at
         if self.view.revision != before.revision:
+            self._end_welcome()
             self._hint, self._hint_words = {}, ""
             self.workers.cancel_group(self, "hint")
             if self.me.seats or self._looking_at not in self.view.node.path():
@@ -177,10 +190,16 @@ class GameScreen(BoardScreen):
                 await self._show_result()
                 self.board.celebrate()
         # An ordinary move changes no key, and finding that out would cost as much as the move.
-        if was_looking or self.view.change is not Change.MOVED or self.view.is_over:
+        is_ordinary = self.view.change is Change.MOVED and before.state.moves_played
+        if was_looking or not is_ordinary or self.view.is_over:
             self.refresh_bindings()
         self._questions.withdraw_if_outdated(before, self.view)
         self._ask_what_is_due()
+
+    def _end_welcome(self) -> None:
+        while self._welcome:
+            self._welcome.pop().show("")
+        self.set_class(False, "-welcoming")
 
     def _announce(self, before: View, view: View) -> None:
         seats, state = self.me.seats, view.state
@@ -268,7 +287,7 @@ class GameScreen(BoardScreen):
                     "play_it_out", ()
                 ),
                 Offer("m", "Rematch", "screen.rematch"): self.check_action("rematch", ()),
-                Offer("a", "Analyse", "screen.study(True)"): self.view.state.outcome,
+                Offer("a", "Report", "screen.study(True)"): self.view.state.outcome,
                 self._way_out: True,
             }
             card = ResultCard(self.view, [offer for offer, applies in offers.items() if applies])
@@ -321,6 +340,9 @@ class GameScreen(BoardScreen):
             self.me.play(move, self.view.revision)
         if self.me.premove != premove:
             self.redraw()
+
+    async def action_start(self, action: str) -> None:
+        await self.app.run_action(action)
 
     def action_swap(self) -> None:
         self.play(SWAP)

@@ -13,8 +13,6 @@ from hex_tui.ui.common.display import DisplaySettings
 from hex_tui.ui.common.themes import text_style
 from hex_tui.ui.game.player_card import Standing, goal_of
 
-_WEIGHTS_LEGEND = "2 3 turns needed\nr b one spent\nR B two spent"
-
 
 def standing_of(colour: Colour, view: View, me: Participant, settings: DisplaySettings) -> Standing:
     state, seat = view.state, view.state.seat_of(colour)
@@ -57,7 +55,3 @@ def game_status(view: View, record: Record, cursor: Cell | None, stakes: str = "
     if variant.reminder:
         lines.append(Content.styled(variant.reminder, "bold $accent"))
     return lines
-
-
-def legend(view: View) -> str:
-    return _WEIGHTS_LEGEND if view.state.rules.weights else ""

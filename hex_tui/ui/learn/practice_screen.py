@@ -49,7 +49,6 @@ class PracticeScreen(BoardScreen):
         self._cards, self._deck, self._pool = cards, deck, pool
         self._at, self._missed = 0, set[Card]()
         self._task_panel = Panel(id="task")
-        self.message_panel.add_class("clipped")
         self._tried: Choice | None = None
         self._verdict: Verdict | None = None
 

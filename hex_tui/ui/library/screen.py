@@ -76,7 +76,7 @@ class LibraryScreen(HexScreen):
         Binding("v", "study", "Study", tooltip="Study this game"),
         Binding("a", "add", "Add", tooltip="Add this game to My games"),
         Binding("A", "add_all", "Add all", tooltip="Add all of these to My games"),
-        Binding("s,e", "export", "Export", tooltip="Save a copy as SGF"),
+        Binding("s,e", "export", "Save a copy", tooltip="Save a copy as SGF"),
         Binding("w", "link", "Link", tooltip="Copy the HexWorld link"),
         Binding("d,delete", "delete", "Delete", tooltip="Delete this game"),
         Binding("g", "app.back", show=False),

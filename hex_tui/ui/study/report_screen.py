@@ -58,7 +58,6 @@ class ReportScreen(BoardScreen):
         self._moments.border_title = "What decided it"
         self._moments.display = bool(report.moments)
         self._moments.highlighted = self._first_to_show()
-        self.message_panel.add_class("clipped")
 
     def _first_to_show(self) -> int:
         """Against the computer, the person's own worst mistake."""

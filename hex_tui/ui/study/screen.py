@@ -43,7 +43,7 @@ class StudyScreen(BoardScreen):
     def __init__(self, study: Study, opens_report: bool = False) -> None:
         super().__init__(BoardView(study.state, takes_arrows=False), Needs())
         self.study, self._opens_report = study, opens_report
-        self._panels = StudyPanels(study, self.message_panel.add_class("clipped"))
+        self._panels = StudyPanels(study, self.message_panel)
         self._explaining = Explaining(self, lambda: study.analyst.pool)
         self._reporting = Reporting(self, study, self.go)
         self._prompts = Prompts(self, study.editing, self._edit)
@@ -186,9 +186,10 @@ class StudyScreen(BoardScreen):
         has_map = self.study.state in self.study.analyst.first_moves
         self._point_at(event.cell if self.study.marks_best_moves and not has_map else None)
 
-    @on(events.Click, "#message")
-    def _read_whole_comment(self) -> None:
-        if self.study.node.comment:
+    def message_clicked(self) -> None:
+        if self.message_panel.is_cut_short and not self.study.node.comment:
+            self.action_read_message()
+        else:
             self._prompts.ask_for_comment()
 
     @on(events.MouseScrollUp)

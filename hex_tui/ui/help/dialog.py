@@ -1,18 +1,21 @@
-"""Keys, rules and tips."""
+"""Rules, keys and tips."""
 
+from functools import reduce
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.widgets import Static, TabbedContent, TabPane, Tabs
 
-from hex_tui.engine import Rules
+from hex_tui.engine import Cell, GameState, Rules, new_game
+from hex_tui.ui.board.view import BoardPreview
 from hex_tui.ui.common.dialog import Dialog
 
 SWAP_RULE = (
-    "The swap: right after the first stone, the second player may take it. The players exchange"
-    " colours, the stone stays, and the opener moves again as Blue."
+    "The swap: the second player may take the first stone and become Red. The opener then moves"
+    " again as Blue."
 )
 MARKS = "On the board, ◆ or ( ) marks the last move, and ★ or * * the deciding chain."
 ASCII_MARKS = "On the board, [ ] is the cursor, ( ) the last move and * * the deciding chain."
@@ -22,9 +25,15 @@ TIPS = (
     "The centre lies on the most paths. Corners and edges leave you fewer choices.",
     "Block from a distance: a stone right beside your rival's is easily stepped round.",
     "Two separate ways through cannot both be stopped, so branch early.",
+    "Not sure how a stone connects? Press E, and point at it.",
     "With the swap on, open with a move too weak to take and too good to lose.",
 )
 _COLUMN_WIDTH = 37
+_WON_GAME = "c3 b3 c2 c4 d3 b2 d4 e2 d1 a4 c5"
+
+
+def _won_game() -> GameState:
+    return reduce(GameState.play, map(Cell.parse, _WON_GAME.split()), new_game(5, swap=False))
 
 
 class HelpDialog(Dialog[str]):
@@ -35,13 +44,16 @@ class HelpDialog(Dialog[str]):
         Binding("shift+tab,h", "turn(-1)", show=False),
         Binding("up,k", "scroll(-1)", show=False),
         Binding("down,j", "scroll(1)", show=False),
-        Binding("L", "close('learn')", "Lessons"),
+        Binding("L", "close('learn')", "Learn"),
         Binding("question_mark,q,enter", "close", show=False),
     ]
 
-    def __init__(self, rules: Rules, keys: list[tuple[str, str]], has_lessons: bool) -> None:
+    def __init__(
+        self, rules: Rules, keys: list[tuple[str, str]], has_lessons: bool, is_newcomer: bool
+    ) -> None:
         super().__init__(f"Help: {rules.variant.title}")
         self._rules, self._keys, self._has_lessons = rules, keys, has_lessons
+        self._first_page = "rules" if is_newcomer else "keys"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._has_lessons or parameters != ("learn",)
@@ -51,9 +63,14 @@ class HelpDialog(Dialog[str]):
         if self._rules.swap:
             rules.append(SWAP_RULE)
         rules.append(MARKS if self.app.capabilities.can_fill else ASCII_MARKS)
-        with TabbedContent():
-            yield TabPane("Keys", Static(self._key_table()))
-            yield TabPane("Rules", Static(Content("\n\n".join(rules))))
+        with TabbedContent(initial=self._first_page):
+            with TabPane("Rules", id="rules"), HorizontalGroup():
+                yield Static(Content("\n\n".join(rules)))
+                if self._rules.variant.is_classic and self.app.size.width >= 76:
+                    with VerticalGroup(id="won"):
+                        yield BoardPreview(_won_game())
+                        yield Static("Red has joined its sides and won.")
+            yield TabPane("Keys", Static(self._key_table()), id="keys")
             yield TabPane("Tips", Static(Content("\n\n".join(TIPS))))
 
     def _key_table(self) -> Content:

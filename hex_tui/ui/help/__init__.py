@@ -1,0 +1,1 @@
+"""The help, which every screen can open."""
