@@ -2,33 +2,26 @@
 
 import argparse
 import json
-import os
-import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from hex_tui.cli.arguments import Parser, add_size, complain
 from hex_tui.cli.progress import ShowProgress, progress_bar
 from hex_tui.cli.tables import print_games, print_table
 from hex_tui.engine import GameState, HexError, new_game
-from hex_tui.records.errors import NoGame, RecordError
-from hex_tui.records.reading import read_games
+from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
-from hex_tui.storage.archives import COLLECTED
 from hex_tui.storage.files import data_folder
-from hex_tui.storage.index.folder import record_files
+from hex_tui.storage.importing import Import
 from hex_tui.storage.index.game_index import GameIndex
 from hex_tui.storage.index.query import Query
 from hex_tui.storage.library import Library
-from hex_tui.storage.sources import read_source, source_contents, split_sources
+from hex_tui.storage.sources import read_source
 from hex_tui.text import sentence
 
 _Size = tuple[int, int] | None
 
 # Rows fetched at a time, so that a long listing starts at once and stays small in memory.
 _PAGE = 2000
-# What each format has once a game. The count only sizes the progress bar.
-_ONCE_A_GAME = re.compile(rb"SZ\[|boardsize|<hexboard|#[0-9]|size:")
 _ACTIONS = {
     "add": "add games, skipping duplicates",
     "list": "list the games, newest first",
@@ -57,60 +50,19 @@ def _refresh(index: GameIndex) -> None:
         index.refresh(lambda done, total: show(done / total))
 
 
-def _sources(words: Sequence[str]) -> list[str]:
-    """A folder stands for the records in it, and each quoted list of moves is a game."""
-    are_separate = all(len(word.split()) > 1 for word in words) or any(map(os.path.isdir, words))
-    sources = []
-    for source in words if are_separate else split_sources(words):
-        names = sorted(record_files(Path(source), COLLECTED)) if os.path.isdir(source) else []
-        sources += [os.path.join(source, name) for name in names] or [source]
-    return sources
-
-
-def _read(source: str, size: _Size) -> Iterator[tuple[str, Record | RecordError, float]]:
-    """Each game, with its file's name and a guess at the share of the source that has been read."""
-    files = list(source_contents(source))
-    for done, file in enumerate(files):
-        if isinstance(file, RecordError):
-            yield source, file, (done + 1) / len(files)
-            continue
-        name, data = file
-        expected = sum(1 for _ in _ONCE_A_GAME.finditer(data)) if isinstance(data, bytes) else 1
-        for number, game in enumerate(read_games(data, size), 1):
-            named = type(game)(f"{name}: {game}") if isinstance(game, RecordError) else game
-            yield name, named, (done + number / max(number, expected)) / len(files)
-
-
 def _add(index: GameIndex, flags: argparse.Namespace) -> int:
-    sources, noted, bad = _sources(flags.source), set[str](), 0
+    job = Import(flags.source, flags.size, complain)
 
-    def good_games(show: ShowProgress) -> Iterator[Record]:
-        nonlocal bad
-        for done, source in enumerate(sources):
-            for name, game, share in _read(source, flags.size):
-                show((done + share) / len(sources))
-                if isinstance(game, RecordError):
-                    # Such as the README.txt of a folder or a zip file.
-                    is_prose = isinstance(game, NoGame) and name.lower().endswith(".txt")
-                    is_skipped = is_prose and name not in flags.source
-                    bad += not is_skipped
-                    complain(f"note: {name} holds no game" if is_skipped else game)
-                    continue
-                for note in sorted(set(game.notes) - noted):
-                    noted.add(note)
-                    complain(f"note: {note}" if flags.source == [name] else f"note: {name}: {note}")
-                yield game
+    def games(show: ShowProgress) -> Iterator[Record]:
+        for game in job.games():
+            show(job.share)
+            yield game
 
     _refresh(index)
     with progress_bar("Adding") as show:
-        new, duplicates = index.add(good_games(show))
-    report = [f"Added {new:,} {'game' if new == 1 else 'games'}"]
-    if duplicates:
-        report.append(f"skipped {duplicates:,} {'duplicate' if duplicates == 1 else 'duplicates'}")
-    if bad:
-        report.append(f"{bad:,} could not be read")
-    print(f"{'; '.join(report)}.")
-    return 1 if bad else 0
+        added = index.add(games(show))
+    print(job.report(added))
+    return 1 if job.unreadable else 0
 
 
 def _list(index: GameIndex, flags: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
-from hex_tui.storage.index.entries import iso_date
+from hex_tui.storage.index.entries import event_of, game_number_of, iso_date
 from hex_tui.storage.index.query import Order, Query
 from hex_tui.storage.index.rows import Row
 from hex_tui.text import printable
@@ -54,4 +54,6 @@ class OpenedGames:
             size=end.board.label,
             date=iso_date(game.date),
             moves=end.moves_played,
+            event=event_of(game),
+            game_number=game_number_of(game),
         )

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from hex_tui.records.errors import RecordError, TooLarge
 from hex_tui.records.limits import MOST_BYTES, TOO_MANY_BYTES
 from hex_tui.records.sgf_collection import replace_game
-from hex_tui.records.sgf_writer import write_sgf
+from hex_tui.records.sgf_writer import write_sgf, write_sgf_for_others
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import StorageError, reason, write_file
-from hex_tui.storage.sgf_flags import with_flags
+from hex_tui.storage.sgf_flags import without_flags
 
 SUFFIXES = (".sgf", ".hsgf")
 
@@ -54,7 +54,10 @@ class Origin(NamedTuple):
 
     file: SgfFile
     number: int = 0
+    # It was written for other programs, and stays in their form.
+    is_export: bool = False
 
     def save(self, record: Record) -> None:
         """Blocks, so give it a copy of a record that is being edited."""
-        self.file.replace(self.number, write_sgf(with_flags(record, {})))
+        write = write_sgf_for_others if self.is_export else write_sgf
+        self.file.replace(self.number, write(without_flags(record)))

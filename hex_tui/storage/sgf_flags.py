@@ -23,6 +23,13 @@ def with_flags(record: Record, flags: dict[str, list[str]]) -> Record:
     return replace(record, root=root, current=current, controllers=controllers)
 
 
+def without_flags(record: Record) -> Record:
+    """A whole copy, for a file outside the library."""
+    copy = record.copy()
+    copy.root.extra = with_flags(record, {}).root.extra
+    return copy
+
+
 def mark_as_copy(record: Record, original_name: str) -> None:
     record.root.extra[COPY_OF] = [escape(original_name)]
 

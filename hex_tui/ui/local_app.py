@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import work
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from hex_tui.coach.cards import Card
     from hex_tui.storage.origin import SgfFile
     from hex_tui.ui.common.menu import MenuEntry
+    from hex_tui.ui.files.commands import FileCommands
     from hex_tui.ui.study.model import Study
     from hex_tui.ui.study.opening import Studies
 
@@ -122,6 +124,9 @@ class LocalApp(HexApp):
             None,
             MenuEntry("Study", "study", "analyse, set up, annotate"),
             MenuEntry("My games", "my_games", "" if saved is None else f"{saved:,} saved"),
+            MenuEntry("Open a file…", "open_file", "Ctrl+O"),
+            MenuEntry("Import games…", "import_games", "into My games"),
+            MenuEntry("Save as…", "save_as", "F2"),
         ]
 
     async def action_menu(self) -> None:
@@ -323,15 +328,43 @@ class LocalApp(HexApp):
     def on_find_games(self, event: navigation.FindGames) -> None:
         from hex_tui.ui.library.screen import LibraryScreen
 
-        self.push_screen(LibraryScreen(library=self.services.library, position=event.position))
+        library = self.services.library
+        self.push_screen(LibraryScreen(library=library, position=event.position, among=event.among))
 
-    def action_save_copy(self) -> None:
+    # Files
+
+    @cached_property
+    def _files(self) -> "FileCommands":
+        from hex_tui.ui.files.commands import FileCommands
+
+        return FileCommands(self)
+
+    def _record_to_save(self) -> Record:
         record = self.screens[-1].record
         # Notes made in the study are in the game's file, but not in the live record.
         notes = self._studies.notes_on(record) if self.screens[-1] is self._game else None
-        if notes and not notes.is_study:
-            record = notes.record
-        self.run_worker(self._export(record.copy()))
+        return (notes.record if notes and not notes.is_study else record).copy()
+
+    @work
+    async def action_open_file(self) -> None:
+        if opened := await self._files.open():
+            self.open_games(*opened)
+
+    @work
+    async def action_import_games(self) -> None:
+        if await self._files.import_to(self.services.index):
+            self.action_my_games()
+
+    def action_save_as(self) -> None:
+        self._save_as(self.screens[-1], self._record_to_save())
+
+    @work
+    async def _save_as(self, screen: HexScreen, record: Record) -> None:
+        if origin := await self._files.save_as(record):
+            screen.post_message(navigation.SavedAs(origin))
+
+    def action_save_copy(self) -> None:
+        self.run_worker(self._export(self._record_to_save()))
 
     async def _export(self, record: Record) -> None:
         from hex_tui.storage.exports import export

@@ -100,7 +100,7 @@ def test_an_edit_that_was_shown_survives_a_kill(home):
 
 def test_a_utf8_locale_named_only_by_lc_ctype_gets_hexagons(home):
     with hex_tui(home, LANG="", LC_CTYPE="C.UTF-8", PYTHONUTF8="1") as terminal:
-        terminal.wait_for("▅▃▃▅")
+        terminal.wait_for("⡠⠊⠑⢄")
 
 
 def test_ctrl_z_hands_the_terminal_to_the_shell_and_fg_takes_it_back(home):

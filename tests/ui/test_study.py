@@ -55,14 +55,14 @@ async def test_board_candidates_graph_tree_and_comment_show_together(terminal):
     async with study(terminal=terminal) as player:
         await player.type("<" + RIGHT + RIGHT)
         await player.see("% (estimate)")
-        assert player.reads("[bold]Good [31mmove") and "├ 3 a1" in player.text
+        assert player.reads("[bold]Good [31mmove") and "└ 3 a1" in player.text
         assert [player.on_cell(c) for c in ("a9", "b9", "c9", "d9")] == ["■", "○", "×", "ok"]
         await player.click_text("c2")
         assert player.state.moves_played == 1
         graph = player.screen.query_one("ChanceChart").content_region
         await player.click(graph.right - 1, graph.y)
         assert player.state.moves_played == 4
-        await player.click_text("← Prev")
+        await player.click_text("←")
         assert player.state.moves_played == 3
 
 
@@ -225,11 +225,52 @@ async def test_the_explorer_counts_the_games_in_the_library():
         for ending in ("W[b2];B[resign]", "W[d4];B[a1];W[resign]", "W[a1];B[resign]"):
             player.services.index.add([read_game(f"(;GM[11]SZ[5];B[c3];{ending})")])
         await player.type("o")
-        await player.see("games wins")
-        assert player.reads("b2 2 1") or player.reads("d4 2 1")
-        assert player.reads("a1 1 1") or player.reads("e5 1 1")
+        await player.see("games won")
+        assert player.reads("b2 2 50%") or player.reads("d4 2 50%")
+        assert player.reads("a1 1 100%") or player.reads("e5 1 100%")
         await player.type("F")
         await player.see("1 of 3")
+
+
+async def test_the_explorer_prepares_for_one_opponent():
+    games = {"PB[Ann]PW[Bo];B[a1]", "PB[Bo]PW[Ann];B[b1]", "PB[Joanna]PW[Bo];B[c1]"}
+    async with empty_board(5, swap=False) as player:
+        player.services.index.add(read_game(f"(;GM[11]SZ[5]{each})") for each in games)
+        await player.type("o")
+        await player.see("games won")
+        await player.click_text("Everyone")
+        await player.see("Joanna")
+        await player.type("ann" + DOWN + RIGHT + "\r")
+        await player.until(lambda: player.on_cell("a1") == "100")
+        assert player.reads("Ann as Red")
+        await player.type("F")
+        await player.see("1 of 1")
+
+
+async def test_analysis_goes_on_until_it_is_paused_or_out_of_sight():
+    def is_searching():
+        return any(w.group == "position" and w.is_running for w in player.app.workers)
+
+    async with study() as player:
+        await player.see("visits Pause")
+        await player.type(" " + LEFT)
+        await player.until(lambda: not is_searching())
+        assert player.state.moves_played == 3
+        await player.click_text("Go on")
+        await player.until(is_searching)
+        await player.type("F")
+        await player.until(lambda: not is_searching())
+        await player.type("q")
+        await player.until(is_searching)
+
+
+@pytest.mark.parametrize("terminal", [(80, 24), (120, 40)])
+async def test_a_comment_is_written_beside_the_board(terminal):
+    async with study(terminal=terminal) as player:
+        await player.type("CMine")
+        board, frame = player.screen.board, player.app.screen.frame.region
+        assert player.reads("Mine")
+        assert not any(frame.contains_point(board.position_of(c)) for c in player.state.board.cells)
 
 
 async def test_a_pasted_game_is_added_with_one_key(home):

@@ -1,6 +1,11 @@
 """The study's parts, without an app."""
 
+from collections import Counter
+from types import SimpleNamespace
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.engine import Colour
@@ -12,6 +17,7 @@ from hex_tui.ui.study.editing import Editing
 from hex_tui.ui.study.explorer import Explorer
 from hex_tui.ui.study.line import Line
 from hex_tui.ui.study.model import Study
+from hex_tui.ui.study.tree import tree_rows
 from tests.helpers import cells
 
 FORKED = "(;GM[11];B[c2](;W[f6];B[g7])(;W[a1];B[b1]))"
@@ -53,6 +59,70 @@ async def test_the_explorer_reads_the_folder_once_each_time_it_is_turned_on(tmp_
     assert await explorer.refresh()
     await explorer.look(start)
     assert [(str(each.move), each.games) for each in explorer.moves] == [("c2", 1)]
+
+
+def drawn(record, width, followed=()):
+    rows = tree_rows(record.root, followed, width, lambda node: "")
+    return [
+        (row.stem + "".join(e.number + e.name + " " * e.padding for e in row.entries)).rstrip()
+        + "…" * row.is_cut_short
+        for row in rows
+    ]
+
+
+def test_variations_are_nested_under_the_move_that_they_replace():
+    record = read_game("(;GM[11];B[c2](;W[f6];B[g7])(;W[a1](;B[b1];W[c1])(;B[k9]))(;W[e5]))")
+    assert drawn(record, 20) == [
+        "  1 c2     2 f6", " ├ 2 a1 b1", " │ └ 3 k9", " │ 4 c1", " └ 2 e5", "  3 g7",
+    ]  # fmt: skip
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 99), st.integers(0, 120)), max_size=60), st.integers(13, 60)
+)
+def test_every_move_of_a_tree_is_shown_once_and_fits(moves, width):
+    record = read_game("c2")
+    nodes = [record.current]
+    for parent, cell in moves:
+        node = nodes[-1 if parent % 2 else parent % len(nodes)]
+        if empty := not node.state.outcome and node.state.board.cells_in(node.state.empty_mask):
+            nodes.append(node.play(empty[cell % len(empty)]))
+    rows = list(tree_rows(record.root, (), width, lambda node: ""))
+    assert Counter(e.node for row in rows for e in row.entries) == Counter(set(nodes))
+    assert max(map(len, drawn(record, width))) <= width
+
+
+def test_a_large_tree_unfolds_only_the_line_that_is_followed():
+    record = read_game("c2")
+    for first in record.root.state.board.cells[:40]:
+        node = record.root.play(first)
+        for cell in record.root.state.board.cells[50:60]:
+            node = node.play(cell)
+    assert sum(row.endswith("…") for row in drawn(record, 20)) == 39
+    assert sum(row.endswith("…") for row in drawn(record, 20, node.path())) == 38
+
+
+class SlowPool:
+    networks = SimpleNamespace(analysis="built-in")
+
+    def __init__(self):
+        self.asked = []
+
+    async def analyse(self, state, seconds, progress):
+        self.asked.append(seconds)
+        visits = 100 // len(self.asked)
+        return Analysis(Colour.BLUE, 0.5, (Candidate(*cells("f6"), 0.5, visits=visits),))
+
+
+async def test_analysis_is_bounded_unless_asked_and_keeps_its_deepest_result():
+    pool, state = SlowPool(), read_game("c2").current.state
+    analyst = Analyst(pool)
+    await analyst.analyse(state)
+    await analyst.analyse(state)
+    assert pool.asked == [10] and not analyst.is_thinking(state)
+    analyst.toggle_pause(state)
+    await analyst.analyse(state)
+    assert pool.asked == [10, 10] and analyst.live[state].visits == 100
 
 
 def test_pointing_goes_round_the_best_moves_and_ends_with_the_position():

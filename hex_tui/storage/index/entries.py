@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from hex_tui.play.options import level_of
+from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.summary import write_json
 from hex_tui.records.tree import HUMAN, Node, Record
 from hex_tui.storage.index.zobrist import steps
@@ -22,6 +23,8 @@ _PLAIN_LETTERS = str.maketrans(
 )
 # Little Golem gives no date, so only these tell two short games of the same players apart.
 _IDENTITY = ("EV", "GC", "GN", "RO")
+_GAME_NUMBER = re.compile(r"#\s?([0-9]{1,18})\b|^([0-9]{1,18})$")
+_LONGEST_EVENT = 200
 _MARKUP = ("LB", "TR", "SQ", "CR", "MA", "TE", "BM", "DO", "IT")
 
 
@@ -46,6 +49,9 @@ class Facts(NamedTuple):
     level: int | None
     person_won: bool
     is_study: bool
+    event: str
+    folded_event: str
+    game_number: str
 
 
 class Entry(NamedTuple):
@@ -70,6 +76,21 @@ def iso_date(text: str) -> str:
     """The first date that starts with its year, padded with zeros; or just a year."""
     found = _PACKED_DATE.match(text.lstrip()) or _DATE.search(text) or _PACKED_DATE.search(text)
     return "-".join(part.zfill(2) for part in found.groups() if part) if found else ""
+
+
+def _text_of(record: Record, name: str) -> str:
+    return printable(unescape(record.root.extra.get(name, [""])[0])).strip()
+
+
+def event_of(record: Record) -> str:
+    """Or else the game's own name."""
+    return (_text_of(record, "EV") or _text_of(record, "GN"))[:_LONGEST_EVENT]
+
+
+def game_number_of(record: Record) -> str:
+    """Little Golem writes `GC[ game #1234567]`."""
+    found = (_GAME_NUMBER.search(_text_of(record, name)) for name in ("GC", "GN"))
+    return next((each[1] or each[2] for each in found if each), "")
 
 
 def fingerprint(record: Record) -> bytes:
@@ -117,6 +138,9 @@ def entry_of(record: Record) -> Entry:
         level=_level(record, line),
         person_won=winner is not None and record.controllers[end.seat_of(winner)] == HUMAN,
         is_study=STUDY in record.root.extra,
+        event=(event := event_of(record)),
+        folded_event=fold(event),
+        game_number=game_number_of(record),
     )
     counted = list(steps(line)) if counts_as_a_game(record) else []
     # A game that comes back to a position counts there once, with its first move.

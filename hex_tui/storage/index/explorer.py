@@ -4,25 +4,29 @@ from collections import Counter
 from sqlite3 import Connection
 
 from hex_tui.engine import Cell, GameState
+from hex_tui.storage.index.query import Query
 from hex_tui.storage.index.rows import NextMove
 from hex_tui.storage.index.tables import EVERY_SHELF
 from hex_tui.storage.index.zobrist import NO_MOVE, Played, position_of
 
 # Grouped in the table's own order, which needs no sorting.
 _MOVES = f"""SELECT move, count(*), sum(won) FROM positions
-    WHERE {EVERY_SHELF} AND key = ? AND move != {NO_MOVE} GROUP BY shelf, key, move"""
+    WHERE {EVERY_SHELF} AND key = ? AND move != {NO_MOVE} {{among}} GROUP BY shelf, key, move"""
+_AMONG = "AND EXISTS (SELECT 1 FROM games WHERE games.id = game AND {})"
 
 
 def _reading_order(move: Played) -> tuple[int, int]:
     return (move.row, move.column) if isinstance(move, Cell) else (-1, 0)
 
 
-def next_moves(database: Connection, state: GameState) -> list[NextMove]:
+def next_moves(database: Connection, state: GameState, among: Query) -> list[NextMove]:
     """Two moves that a half turn makes alike are one, under the name that was played more."""
     key, view, twin = position_of(state)
     moves = view.moves()
     games, wins = Counter[Played](), Counter[Played]()
-    for code, played, won in database.execute(_MOVES, (key,)):
+    where, values = among.as_sql()
+    select = _MOVES.format(among="" if among == Query() else _AMONG.format(where))
+    for code, played, won in database.execute(select, (key, *values)):
         if code in moves:
             games[moves[code]] += played
             wins[moves[code]] += won

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -26,7 +27,7 @@ _HAS_OWN_FILE = """complete AND problem = '' AND NOT EXISTS (
     SELECT 1 FROM games AS other WHERE other.file = games.file AND other.id != games.id)"""
 _ROWS = f"""
     SELECT games.id, names, winner, ending, variant, size, date, moves, name, {_HAS_OWN_FILE},
-        fingerprint, is_study
+        fingerprint, is_study, event, game_number
     FROM json_each(?) AS wanted CROSS JOIN games ON games.id = wanted.value
     JOIN files ON files.id = games.file ORDER BY wanted.key"""
 
@@ -97,9 +98,16 @@ class GameIndex:
             CROSS JOIN summaries ON game = wanted.value ORDER BY wanted.key"""
         return [text for (text,) in self._select(select, [json.dumps(list(ids))])]
 
-    def explore(self, state: GameState) -> list[NextMove]:
+    def explore(self, state: GameState, among: Query = _EVERYTHING) -> list[NextMove]:
         """The moves played from this position, most played first."""
-        return self._database.use(lambda database: next_moves(database, state))
+        return self._database.use(lambda database: next_moves(database, state, among))
+
+    def players(self) -> dict[str, int]:
+        """Each name's number of games, the busiest first."""
+        games = Counter[str]()
+        for names, count in self._select("SELECT names, count(*) FROM games GROUP BY names"):
+            games.update(dict.fromkeys(names.split("\n"), count))
+        return dict(games.most_common())
 
     def results_against_computer(self) -> list[Tally]:
         """Oldest first. Only standard Hex from an empty board counts, so no handicap game does."""
@@ -188,7 +196,7 @@ class GameIndex:
         return self._database.use(lambda database: database.execute(statement, values).fetchall())
 
     def _row(self, game: int, names: str, winner: int | None, ending: str, *rest: Any) -> Row:
-        variant, size, date, moves, name, has_own_file, fingerprint, is_study = rest
+        variant, size, date, moves, name, has_own_file, fingerprint, is_study, event, number = rest
         return Row(
             id=game,
             names=tuple(names.split("\n")),
@@ -202,6 +210,8 @@ class GameIndex:
             has_own_file=bool(has_own_file),
             fingerprint=fingerprint,
             is_study=bool(is_study),
+            event=event,
+            game_number=number,
         )
 
 

@@ -17,9 +17,13 @@ _END_OF_PERIOD = "~"
 class Query:
     """Every condition that is given must hold. Names match whatever their case and accents."""
 
-    # A whole name; and parts of names.
+    # A whole name, and the colour that this player had after any swap.
     player: str | None = None
+    colour: Colour | None = None
+    # Each is part of a name or of the event, or else a game's number.
     names: tuple[str, ...] = ()
+    event: str = ""
+    game_number: str = ""
     # Part of the name of the winner, or of a loser.
     won: str = ""
     lost: str = ""
@@ -46,8 +50,17 @@ class Query:
 
         if self.player is not None:
             require("instr(folded, ?)", f"\n{fold(self.player)}\n")
-        for name in self.names:
-            require("instr(folded, ?)", fold(name))
+        if self.player is not None and self.colour is Colour.RED:
+            require("instr(folded, ?) = 1", f"\n{fold(self.player)}\n")
+        if self.player is not None and self.colour is Colour.BLUE:
+            require("folded_blue = ?", fold(self.player))
+        for word in map(fold, self.names):
+            anywhere = "(instr(folded, ?) OR instr(folded_event, ?) OR game_number = ?)"
+            require(anywhere, word, word, word)
+        if self.event:
+            require("instr(folded_event, ?)", fold(self.event))
+        if self.game_number:
+            require("game_number = ?", self.game_number)
         if self.won:
             require("instr(folded_winner, ?)", fold(self.won))
         if self.lost:
@@ -84,6 +97,7 @@ class Sort(Enum):
     WINNER = ("winner IS NULL", "folded_winner")
     SIZE = ("columns", "rows")
     MOVES = ("moves",)
+    EVENT = ("folded_event", "length(game_number)", "game_number")
 
 
 class Order(NamedTuple):

@@ -25,6 +25,8 @@ class Row(NamedTuple):
     has_own_file: bool
     fingerprint: bytes
     is_study: bool = False
+    event: str = ""
+    game_number: str = ""
 
     @property
     def finished(self) -> bool:

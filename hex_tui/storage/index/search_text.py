@@ -8,7 +8,7 @@ from hex_tui.storage.index.entries import iso_date
 from hex_tui.storage.index.query import Query
 
 _MOST_WORDS = 50
-_WORD = re.compile(r'(?:(won|lost|size|level|variant):\s*)?(?:"([^"]*)"?|(\S*))')
+_WORD = re.compile(r'(?:(won|lost|size|level|variant|event|game):\s*)?(?:"([^"]*)"?|(\S*))')
 _SIZE = re.compile(r"([0-9]{1,2})(?:[x×]([0-9]{1,2})?)?")
 # A final hyphen is a date that is still being typed.
 _DAY = (
@@ -24,7 +24,7 @@ def quoted(name: str) -> str:
 
 
 def parse_query(text: str) -> Query:
-    """Any text is a query: a word with no other meaning, or in quotes, is part of a name."""
+    """Any text is a query: a word in quotes, or with no other meaning, is sought in names."""
     query = Query()
     words = [word for word in _WORD.finditer(text.lower()) if word[2] or word[3]]
     for word in words[:_MOST_WORDS]:
@@ -33,6 +33,8 @@ def parse_query(text: str) -> Query:
             query = replace(query, winner=_COLOURS[plain])
         elif key == "lost" and plain in ("red", "blue"):
             query = replace(query, winner=_COLOURS[plain].rival)
+        elif key == "event":
+            query = replace(query, event=in_quotes or plain)
         elif key == "won":
             query = replace(query, won=in_quotes or plain)
         elif key == "lost":
@@ -44,6 +46,8 @@ def parse_query(text: str) -> Query:
 
 
 def _narrowed(query: Query, key: str, word: str) -> Query | None:
+    if re.fullmatch("#?[0-9]+" if key == "game" else "#[0-9]+", word):
+        return replace(query, game_number=word.removeprefix("#"))
     if key == "level":
         return replace(query, level=int(word)) if re.fullmatch("[0-9]", word) else None
     if key == "variant":

@@ -146,7 +146,9 @@ class CellStyler(NamedTuple):
         if note:
             text = note.text
             if stone is None and (filled := self._fill_for(note)):
-                ink, outline = filled, palette.empty if palette.is_dark else palette.grid
+                # A line in the board's own tone would be lost on a dark tint.
+                is_bright = palette.is_dark and note.emphasis is not Emphasis.TINTED
+                ink, outline = filled, palette.empty if is_bright else palette.grid
             elif stone is None:
                 ink = Ink(self._note_colour(note), ink.fill, "bold")
         if cell == scene.cursor and stone is None:

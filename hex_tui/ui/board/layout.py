@@ -66,7 +66,8 @@ class Plan(NamedTuple):
     @property
     def below(self) -> Region:
         """The free place between the board and the footer, if the panels are beside it."""
-        left, top = self.board.x, self.board.bottom
+        # Beside a slab, panels have no frames to set them off from its side.
+        left, top = self.board.x, self.board.bottom + (self.geometry.scale.height == 1)
         width, height = self.panels.x - 1 - left, self.panels.bottom - top
         return Region(left, top, width, height) if width >= 30 and height >= 3 else Region()
 
@@ -175,7 +176,7 @@ def _beside(geometry: Geometry, needs: Needs, size: Size) -> Plan | None:
     left, top = (size.width - total) // 2, (room - tall) // 2
     width = min(needs.preferred_width, total)
     # Where lines are few, those to spare are kept together for a message below the board.
-    drop = min(2 if room > 23 else 1, (tall - geometry.height) // 2)
+    drop = min(2 if room > 23 else geometry.scale.height - 1, (tall - geometry.height) // 2)
     board = Region(left, top + drop, geometry.width, geometry.height)
     return Plan(geometry, board, Region(left + total - width, top, width, tall), footer)
 

@@ -19,7 +19,9 @@ _WALL = "⡇"
 def _roof(offset: int, half: int) -> str:
     """One character of a hexagon's two upper edges, in Braille dots."""
     drops = (abs(offset + across) / half for across in (0.25, 0.75))
-    return chr(0x2800 + sum(dots[round(3 * drop)] for dots, drop in zip(_DOTS, drops)))
+    # A long edge looks straightest in even steps, and a short one with a point at each end.
+    rows = (int(4 * drop) if half > 3 else round(3 * drop) for drop in drops)
+    return chr(0x2800 + sum(dots[row] for dots, row in zip(_DOTS, rows)))
 
 
 class _Framed(Geometry):

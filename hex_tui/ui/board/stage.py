@@ -147,7 +147,7 @@ class Stage(Widget):
         plan = self._plan(self.size)
         beside = (plan.beside(plan.panels.y, lines + 1) for lines in range(plan.panels.height))
         # Lines too short to write on are worth little.
-        largest = max(beside, key=lambda region: (region.width - 6) * region.height)
+        largest = max(beside, key=lambda region: (region.width - 13) * region.height)
         region = plan.below if plan.below.height > 6 else largest
         return self._as_shown(region, self.size) + self.region.offset
 

@@ -8,6 +8,10 @@ VIEW_BINDINGS = [
     Binding("c", "app.next_theme", show=False, tooltip="Next theme"),
     Binding("z", "app.next_drawing", show=False, tooltip="Next drawing"),
 ]
+FILE_KEYS = [
+    Binding("ctrl+o", "app.open_file", show=False, tooltip="Open a file…"),
+    Binding("f2", "app.save_as", show=False, tooltip="Save as…"),
+]
 HELP = Binding("question_mark,f1", "app.help", "Help", key_display="?", tooltip="Help")
 BACK = [
     Binding("escape", "app.back_or_menu", "Back", tooltip="Back, or the menu"),

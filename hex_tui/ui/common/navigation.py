@@ -11,11 +11,13 @@ from hex_tui.storage.library import SavedGame
 
 if TYPE_CHECKING:
     from hex_tui.coach.cards import Card
+    from hex_tui.storage.index.query import Query
     from hex_tui.storage.origin import Origin
 
 # The `app.` actions that only one kind of app has. The other kind does not offer their keys.
 LOCAL_ACTIONS = frozenset(
     {"learn", "my_games", "new_study", "puzzles", "save_copy", "screenshot", "suspend_process"}
+    | {"import_games", "open_file", "save_as"}
 )
 CLUB_ACTIONS = frozenset(
     {"abandon", "claim", "conditional_moves", "next_game", "private_board", "rejoin", "talk"}
@@ -47,6 +49,14 @@ class StudyGame(Message):
 @dataclass
 class FindGames(Message):
     position: GameState
+    among: "Query"
+
+
+@dataclass
+class SavedAs(Message):
+    """The app's answer to a screen whose record now has a file of the user's choosing."""
+
+    origin: "Origin"
 
 
 @dataclass

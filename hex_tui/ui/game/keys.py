@@ -4,7 +4,7 @@ from textual.binding import Binding, BindingType
 
 from hex_tui.ui.board.explaining import EXPLAIN
 from hex_tui.ui.board.screen import NAME_A_CELL
-from hex_tui.ui.common.keys import HELP, VIEW_BINDINGS
+from hex_tui.ui.common.keys import FILE_KEYS, HELP, VIEW_BINDINGS
 from hex_tui.ui.game.welcome import STARTS
 
 KEYS: list[BindingType] = [
@@ -35,6 +35,7 @@ KEYS: list[BindingType] = [
     Binding("J", "app.rejoin", "Rejoin", tooltip="Get your seat back"),
     Binding("g", "app.my_games", show=False, tooltip="My games"),
     Binding("s", "app.save_copy", show=False, tooltip="Save a copy as SGF"),
+    *FILE_KEYS,
     Binding("w", "app.link", show=False, tooltip="Copy the HexWorld link"),
     Binding("L", "app.learn", show=False, tooltip="Learn"),
     Binding("P", "app.puzzles", show=False, tooltip="Puzzles"),

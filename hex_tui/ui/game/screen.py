@@ -25,11 +25,11 @@ from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.geometry import Kind
 from hex_tui.ui.board.layout import Needs
 from hex_tui.ui.board.legend import legend_panel
-from hex_tui.ui.board.move_list import MoveList
+from hex_tui.ui.board.move_list import MoveList, MoveRows
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.board.view import BoardView
 from hex_tui.ui.common.navigation import OpenPasted, StudyGame
-from hex_tui.ui.common.panels import Lines, Panel
+from hex_tui.ui.common.panels import Lines
 from hex_tui.ui.common.screen import Availability, Parameters, available
 from hex_tui.ui.game.keys import KEYS
 from hex_tui.ui.game.news import News
@@ -328,7 +328,7 @@ class GameScreen(BoardScreen):
     def action_look_at_present(self) -> None:
         self._look_at(self.view.node)
 
-    def on_move_list_selected(self, event: MoveList.Selected) -> None:
+    def on_move_rows_selected(self, event: MoveRows.Selected) -> None:
         if self.me.may_look_back and event.node in self.view.node.path():
             self._look_at(event.node)
 

@@ -4,7 +4,6 @@ from textual.content import Content
 
 from hex_tui.engine import Ending
 from hex_tui.play import words
-from hex_tui.records.sgf_grammar import unescape
 from hex_tui.records.tree import Record
 from hex_tui.storage.index.rows import Row
 from hex_tui.storage.index.search_text import quoted
@@ -14,7 +13,7 @@ from hex_tui.ui.common.themes import text_style
 
 
 class GameCaption(Panel):
-    """With `has_links`, a click on a name, the result, the size or the date searches for it."""
+    """With `has_links`, a click on a name, the result, size, date or event searches for it."""
 
     def __init__(self, has_links: bool) -> None:
         super().__init__(id="about")
@@ -41,13 +40,17 @@ class GameCaption(Panel):
         if end.outcome and end.outcome.reason is Ending.UNSTATED:
             result = f"{result.rpartition(':')[0]}."
         won = "unfinished" if row.winner_name is None else f"won:{quoted(row.winner_name)}"
-        variant, event = end.rules.variant, unescape(record.root.extra.get("EV", [""])[0])
+        variant = end.rules.variant
         board = [
             self._link("" if variant.is_classic else variant.title, f"variant:{variant.name}"),
             self._link(words.board_size(end.board), "" if end.board.cut else row.size),
             Content(words.counted(end.moves_played, "move") if end.outcome else ""),
         ]
-        occasion = [self._link(clean_name(record.date), row.date[:7]), Content(clean_name(event))]
+        occasion = [
+            self._link(clean_name(record.date), row.date[:7]),
+            self._link(clean_name(row.event), f"event:{quoted(row.event)}"),
+            Content(row.game_number and f"#{row.game_number}"),
+        ]
         facts = [
             Content(" · ").join(filter(None, parts)).stylize_before("$muted")
             for parts in (board, occasion)

@@ -19,7 +19,7 @@ from hex_tui.records.errors import RecordError
 from hex_tui.records.tree import Record
 from hex_tui.storage.files import data_folder
 from hex_tui.storage.index.game_index import GameIndex
-from hex_tui.storage.index.query import Order, Sort
+from hex_tui.storage.index.query import Order, Query, Sort
 from hex_tui.storage.index.search_text import parse_query
 from hex_tui.storage.index.zobrist import node_at
 from hex_tui.storage.library import Library, SavedGame
@@ -28,7 +28,7 @@ from hex_tui.storage.origin import Origin, SgfFile
 from hex_tui.text import clean_name, sentence
 from hex_tui.ui.common.dialog import Question
 from hex_tui.ui.common.footer import KeyFooter
-from hex_tui.ui.common.keys import BACK, HELP
+from hex_tui.ui.common.keys import BACK, FILE_KEYS, HELP
 from hex_tui.ui.common.navigation import OpenPasted, ResumeGame, StudyGame
 from hex_tui.ui.common.panels import MenuBar, Panel, clickable
 from hex_tui.ui.common.screen import Availability, HexScreen, Parameters, available
@@ -38,12 +38,12 @@ from hex_tui.ui.library.table import LibraryTable
 # A refresh that takes longer goes on behind the table.
 _REFRESH_SECONDS = 0.3
 _FOR_THE_LIBRARY = {"search", "sort", "reverse", "delete"}
+_BY_LETTER = (Sort.RED, Sort.BLUE, Sort.WINNER, Sort.EVENT)
 _FOR_A_FILE = {"add", "add_all"}
 _EMPTY = """Every game is saved here as you play.
 
-Add others by pasting them, or with
-hex-tui games add FILE"""
-_SEARCH_WORDS = "name  13x13  2026-11  2025..2026  won:ann  lost:bo  unfinished  level:3"
+Press i to import others from a file or a folder."""
+_SEARCH_WORDS = "name  event  #1234567  13x13  2026-11  won:ann  lost:bo  unfinished  level:3"
 
 
 class _Closed(Exception):
@@ -63,7 +63,7 @@ class SearchBox(Input):
 
 
 class LibraryScreen(HexScreen):
-    """Shows the `library`, narrowed to the games that reach `position`; or else the `games`."""
+    """Shows the `library`, narrowed to those `among` it that reach `position`; or else `games`."""
 
     CSS_PATH = "library.tcss"
     AUTO_FOCUS = "LibraryTable"
@@ -74,10 +74,12 @@ class LibraryScreen(HexScreen):
         Binding("o", "sort", "Sort", tooltip="Sort by the next column"),
         Binding("r", "reverse", show=False, tooltip="Reverse the order"),
         Binding("v", "study", "Study", tooltip="Study this game"),
+        Binding("i", "app.import_games", "Import", tooltip="Import games…"),
         Binding("a", "add", "Add", tooltip="Add this game to My games"),
         Binding("A", "add_all", "Add all", tooltip="Add all of these to My games"),
-        Binding("s,e", "export", "Save a copy", tooltip="Save a copy as SGF"),
-        Binding("w", "link", "Link", tooltip="Copy the HexWorld link"),
+        Binding("s,e", "export", show=False, tooltip="Save a copy as SGF"),
+        Binding("w", "link", show=False, tooltip="Copy the HexWorld link"),
+        *FILE_KEYS,
         Binding("d,delete", "delete", "Delete", tooltip="Delete this game"),
         Binding("g", "app.back", show=False),
         HELP,
@@ -93,12 +95,13 @@ class LibraryScreen(HexScreen):
         library: Library | None = None,
         position: GameState | None = None,
         source: SgfFile | None = None,
+        among: Query | None = None,
     ) -> None:
         super().__init__()
         self._is_library, self._library = library is not None, library or Library(data_folder())
         self._index = GameIndex(self._library.folder, lambda: self.post_message(self.Emptied()))
         self._opened = OpenedGames(games)
-        self._source = source
+        self._source, self._among = source, among or Query()
         self._position, self._order = position, Order()
         self.browser = GameBrowser(
             self._index if self._is_library else self._opened, self._is_library
@@ -116,6 +119,8 @@ class LibraryScreen(HexScreen):
     def availability(self, action: str, parameters: Parameters) -> Availability:
         if action == "search" and self._box.has_focus:
             return Availability.ABSENT
+        if action == "import_games":
+            return available(in_footer=self._is_library)
         if action == "any_position":
             return available(self._position is not None)
         return available(action not in (_FOR_A_FILE if self._is_library else _FOR_THE_LIBRARY))
@@ -184,7 +189,12 @@ class LibraryScreen(HexScreen):
 
     def _search(self, keep_place: bool = False) -> None:
         self.browser.table.order = self._order if self._is_library else None
-        query = replace(parse_query(self._box.value), position=self._position)
+        query = replace(
+            parse_query(self._box.value),
+            position=self._position,
+            player=self._among.player,
+            colour=self._among.colour,
+        )
         self.browser.search(query, self._order, keep_place)
 
     def say(self, message: str) -> None:
@@ -196,7 +206,8 @@ class LibraryScreen(HexScreen):
         table = self.browser.table
         count = Content(f"{table.cursor + 1:,} of {table.length:,}" if table.length else " ")
         if self._position:
-            narrowed = Content.styled("with this position ×", "$accent")
+            whose = f"{clean_name(self._among.player)}, " if self._among.player else ""
+            narrowed = Content.styled(f"{whose}with this position ×", "$accent")
             count = Content("  ").join([clickable(narrowed, "screen.any_position"), count])
         if self._box.value:
             count = Content("  ").join([clickable("clear ×", "screen.clear_search"), count])
@@ -233,7 +244,7 @@ class LibraryScreen(HexScreen):
             self._sort_by(event.sort)
 
     def _sort_by(self, sort: Sort) -> None:
-        self._order = Order(sort, descending=sort not in (Sort.RED, Sort.BLUE, Sort.WINNER))
+        self._order = Order(sort, descending=sort not in _BY_LETTER)
         self.say(f"Sorted by {sort.name.lower()}; r reverses.")
         self._search()
 
@@ -257,7 +268,7 @@ class LibraryScreen(HexScreen):
         self._box.clear()
 
     def action_any_position(self) -> None:
-        self._position = None
+        self._position, self._among = None, Query()
         self.refresh_bindings()
         self._search(keep_place=True)
 

@@ -1,5 +1,6 @@
 """A table of games that holds only the rows in sight. `DataTable` would measure all 200,000."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -17,19 +18,31 @@ from hex_tui.storage.index.query import Order, Sort
 from hex_tui.storage.index.rows import Row
 
 _FIXED_WIDTHS = {Sort.DATE: 10, Sort.SIZE: 6, Sort.MOVES: 6}
-# As the table narrows, these go in turn, so that the names stay readable.
-_DISPENSABLE = (Sort.MOVES, Sort.SIZE, Sort.DATE)
 _NARROWEST_NAME, _WIDEST_NAME = 11, 26
 
 
-def _widths(room: int) -> dict[Sort, int]:
-    """Each column also takes a space before it."""
-    for dropped in range(len(_DISPENSABLE) + 1):
-        shown = [column for column in Sort if column not in _DISPENSABLE[:dropped]]
-        name = (room - sum(_FIXED_WIDTHS.get(column, 0) + 1 for column in shown)) // 3
-        if name >= _NARROWEST_NAME:
+def _widths(room: int, rows: Collection[Row]) -> dict[Sort, int]:
+    """Each column also takes a space before it. One that these rows leave blank is left out."""
+    is_filled = {Sort.DATE: any(row.date for row in rows), Sort.EVENT: any(map(_occasion, rows))}
+    columns = [column for column in Sort if is_filled.get(column, True)]
+    # As the table narrows, these go in turn, so that the names stay readable.
+    dispensable = [Sort.MOVES, Sort.EVENT, Sort.SIZE, Sort.DATE]
+    if not is_filled[Sort.DATE]:
+        dispensable = [Sort.MOVES, Sort.SIZE, Sort.EVENT]
+    for dropped in range(len(dispensable) + 1):
+        shown = [column for column in columns if column not in dispensable[:dropped]]
+        shares = {c: 2 if c is Sort.EVENT else 1 for c in shown if c not in _FIXED_WIDTHS}
+        name = (room - sum(_FIXED_WIDTHS.get(c, 0) + 1 for c in shown)) // sum(shares.values())
+        if name >= _NARROWEST_NAME - (Sort.EVENT in shown):
             break
-    return {column: _FIXED_WIDTHS.get(column, clamp(name, 1, _WIDEST_NAME)) for column in shown}
+    widths = {c: _FIXED_WIDTHS.get(c, clamp(name, 1, _WIDEST_NAME)) for c in shown}
+    if Sort.EVENT in widths:
+        widths[Sort.EVENT] += room - sum(width + 1 for width in widths.values())
+    return widths
+
+
+def _occasion(row: Row) -> str:
+    return f"#{row.game_number} {row.event}" if row.game_number else row.event
 
 
 def _fitted(text: str, width: int) -> str:
@@ -50,6 +63,7 @@ def _cells(row: Row) -> dict[Sort, tuple[str, str]]:
         Sort.WINNER: winner,
         Sort.SIZE: (row.size.replace("x", "×"), "muted"),
         Sort.MOVES: (f"{row.moves:>5}" if row.size else "", "muted"),
+        Sort.EVENT: (_occasion(row), "muted"),
     }
 
 
@@ -87,6 +101,10 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
     @property
     def _page(self) -> int:
         return max(1, self.size.height - 1)
+
+    @property
+    def _columns(self) -> dict[Sort, int]:
+        return _widths(self.scrollable_content_region.width, self.rows.values())
 
     def wanted(self, margin: int = 0) -> list[int]:
         top = self.scroll_offset.y
@@ -136,7 +154,7 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
             return
         if event.y == 0:
             edge = 0
-            for column, width in _widths(self.scrollable_content_region.width).items():
+            for column, width in self._columns.items():
                 edge += width + 1
                 if event.x < edge:
                     self.post_message(self.HeadingClicked(column))
@@ -165,7 +183,7 @@ class LibraryTable(ScrollView, can_focus=True, inherit_bindings=False):
             text = lines[y] if y < len(lines) else ""
             return Strip([Segment(_fitted(f" {text}", room), self._style("muted"))])
         segments = []
-        for column, width in _widths(room).items():
+        for column, width in self._columns.items():
             text, part = cells[column]
             style = self._style(rest if rest == "cursor" else part)
             segments.append(Segment(f" {_fitted(text, width)}", style))

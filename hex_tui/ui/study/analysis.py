@@ -31,7 +31,11 @@ class Analyst:
         pool: "Pool",
         engine: "OutsideEngine | None" = None,
         kept_by: "Callable[[Weights], KeptReviews] | None" = None,
+        seconds: float = LIVE_SECONDS,
     ) -> None:
+        """It thinks about a position for `seconds`, or until the search has used its memory."""
+        self._seconds = seconds
+        self.is_paused = self._is_engine_reviewing = False
         self.pool, self.engine, self._kept_by = pool, engine, kept_by
         # The network that what is known came from, once anything has been asked.
         self._network: Weights | None = None
@@ -55,26 +59,38 @@ class Analyst:
     def _note(self, state: GameState, analysis: Analysis) -> None:
         if len(self.live) > _MOST_REMEMBERED:
             self.live, self._finished = {}, set()
-        self.live[state] = analysis
+        known = self.live.get(state)
+        # A search that starts afresh has to catch up with the last one before it is shown.
+        is_shallower = known and 0 < analysis.visits < known.visits and analysis.proved is None
+        self.live[state] = known if known and is_shallower else analysis
         self.on_change()
 
+    def is_thinking(self, state: GameState) -> bool:
+        return not (self.is_paused or state in self._finished)
+
+    def toggle_pause(self, state: GameState) -> None:
+        """It also goes on with a position whose time has run out."""
+        self.is_paused = self.is_thinking(state)
+        self._finished.discard(state)
+
     async def analyse(self, state: GameState) -> None:
-        if state.outcome or state in self._finished:
+        if state.outcome or not self.is_thinking(state) or self._is_engine_reviewing:
             return
         await asyncio.sleep(_PAUSE_SECONDS)
         self._network = self._network or self.pool.networks.analysis
         is_empty = not any(state.masks) and not state.marks
-        analysis = await self._ask_engine(state, LIVE_SECONDS)
+        analysis = await self._ask_engine(state, self._seconds)
         if analysis is None and is_empty:
             await self._map_first_moves(state)
         elif analysis is None:
-            analysis = await self.pool.analyse(state, LIVE_SECONDS, lambda a: self._note(state, a))
+            analysis = await self.pool.analyse(state, self._seconds, lambda a: self._note(state, a))
             self._note(state, analysis)
             is_small = len(state.board.cells) <= _SMALL_BOARD_CELLS
             is_won = analysis.proved is state.to_move and state not in self.findings
             if is_small and is_won and self.can_solve(state):
                 await self.solve(state)
         self._finished.add(state)
+        self.on_change()
 
     async def _ask_engine(self, state: GameState, seconds: float) -> Analysis | None:
         if self.engine is None or not state.rules.variant.is_classic:
@@ -114,16 +130,27 @@ class Analyst:
         note(await self.pool.solve(state, SOLVING_SECONDS, note))
         return self.findings[state]
 
+    async def _engine_analyses(
+        self, states: list[GameState], progress: Callable[[float], None]
+    ) -> list[Analysis]:
+        """It can do one thing at a time, and an analysis with no end would never give way."""
+        analyses: list[Analysis] = []
+        self._is_engine_reviewing = True
+        try:
+            for state in states:
+                if (analysis := await self._ask_engine(state, ENGINE_SECONDS_A_MOVE)) is None:
+                    break
+                analyses.append(analysis)
+                progress(len(analyses) / len(states))
+        finally:
+            self._is_engine_reviewing = False
+        return analyses
+
     async def review(
         self, states: list[GameState], progress: Callable[[float], None], by_engine: bool
     ) -> Review:
         self._network, kept = self._network or self.pool.networks.analysis, self._kept
-        analyses: list[Analysis] = []
-        for state in states if by_engine else ():
-            if (analysis := await self._ask_engine(state, ENGINE_SECONDS_A_MOVE)) is None:
-                break
-            analyses.append(analysis)
-            progress(len(analyses) / len(states))
+        analyses = await self._engine_analyses(states, progress) if by_engine else []
         if len(analyses) == len(states):
             return await self.pool.review(states, progress, analyses)
         if kept and (review := await asyncio.to_thread(kept.find, states)):

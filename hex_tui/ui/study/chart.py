@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from textual import events, getters
-from textual.color import Color
 from textual.content import Content
 from textual.geometry import Region
 from textual.message import Message
@@ -18,7 +17,6 @@ from hex_tui.engine import GameState, Seat
 from hex_tui.ui.common.display import DisplayApp
 
 _EIGHTHS, _ASCII_EIGHTHS = " ▁▂▃▄▅▆▇█", " __..--=#"
-_GREY = Color(128, 128, 128)
 
 
 class Estimate(NamedTuple):
@@ -99,8 +97,8 @@ class ChanceChart(Widget):
 
     def _band_colours(self) -> list[str]:
         """From the bottom: surely Red's, doubtfully Red's, doubtfully Blue's, surely Blue's."""
-        red, blue = self.app.palette.teams[0].stone, self.app.palette.teams[1].side
-        return [red, *(Color.parse(each).blend(_GREY, 0.55).hex for each in (red, blue)), blue]
+        red, blue, _ = self.app.palette.teams
+        return [red.side, red.dimmed, blue.dimmed, blue.side]
 
     def _cell(
         self, estimate: Estimate | None, row: int, rows: int, bands: list[str]

@@ -4,7 +4,7 @@ from textual.binding import Binding, BindingType
 
 from hex_tui.ui.board.explaining import EXPLAIN
 from hex_tui.ui.board.screen import NAME_A_CELL
-from hex_tui.ui.common.keys import BACK, HELP, VIEW_BINDINGS
+from hex_tui.ui.common.keys import BACK, FILE_KEYS, HELP, VIEW_BINDINGS
 from hex_tui.ui.study.tools import TOOLS
 
 
@@ -13,8 +13,8 @@ def _key(keys: str, action: str, name: str, footer: str = "", shown_as: str = ""
 
 
 _MOVING = [
-    _key("left,comma", "step(-1)", "Step back", "Prev"),
-    _key("right,full_stop", "step(1)", "Step on", "Next"),
+    _key("left,comma", "step(-1)", "Previous move", " "),
+    _key("right,full_stop", "step(1)", "Next move", "Step"),
     _key("pageup", "step(-10)", ""),
     _key("pagedown", "step(10)", ""),
     _key("less_than_sign,home", "step(-1000000)", "Go to the start"),
@@ -25,22 +25,25 @@ _MOVING = [
     NAME_A_CELL,
 ]
 _ANALYSING = [
-    _key("a", "report", "Report on the game", "Report"),
+    _key("a", "report", "Report on this game", "Report"),
     _key("i", "show('best')", "Best moves on the board", "Best"),
-    _key("right_square_bracket", "next_point(1)", "Next turning point", "Mistake"),
-    _key("left_square_bracket", "next_point(-1)", "Last turning point"),
-    _key("o", "show('explorer')", "Opening explorer", "Openings"),
+    _key("o", "show('explorer')", "Explorer", "Explorer"),
+    _key("W", "choose_player", "Explore one player's games", "Player"),
+    EXPLAIN,
+    # With priority, or the board would take the key for a stone.
+    Binding("space", "pause", "Pause", priority=True, tooltip="Pause the analysis, or go on"),
+    _key("right_square_bracket", "next_point(1)", "Next mistake", "Mistake"),
+    _key("left_square_bracket", "next_point(-1)", "Previous mistake"),
     _key("tab", "next_candidate", "Show the next best line"),
     _key("V", "solve", "Solve this position"),
     _key("f", "practise", "Find a better move"),
     _key("F", "find_games", "Games with this position"),
     _key("p", "prompt('play_on')", "Play on from here", "Play on"),
     _key("number_sign", "show('numbers')", "Move numbers"),
-    EXPLAIN,
     _key("b", "show('links')", "Show bridges and edge links"),
 ]
 EDITS = [
-    _key("C", "prompt('comment')", "Read or write the comment"),
+    _key("C", "prompt('comment')", "Write a comment"),
     _key("exclamation_mark", "edit('mark_good')", "Mark the move good"),
     _key("X", "edit('mark_bad')", "Mark the move bad"),
     _key("M", "edit('promote')", "Make this the main line"),
@@ -54,6 +57,7 @@ EDITS = [
     _key("r", "edit('redo')", "Redo"),
     _key("S,ctrl+s", "save('save_to_origin')", "Save to the opened file", shown_as="S"),
     _key("plus", "save('add_to_library')", "Add to My games"),
+    *FILE_KEYS,
 ]
 KEYS: list[BindingType] = [
     *_MOVING,
@@ -64,14 +68,21 @@ KEYS: list[BindingType] = [
     _key("s", "app.save_copy", "Save a copy as SGF"),
     _key("w", "app.link", "Copy the HexWorld link"),
     *VIEW_BINDINGS,
-    _key("e", "prompt('edits')", "All the edits", "Edit"),
+    _key("e", "prompt('edits')", "Edit", "Edit"),
     HELP,
     _key("escape", "put_tool_down", "Stop placing", "Done"),
     *BACK,
 ]
 
 # An action with a name for its parameter goes by that name.
-NEED_A_LIBRARY = {"explorer", "find_games", "add_to_library", "practise", "play_on"}
+NEED_A_LIBRARY = {
+    "explorer",
+    "choose_player",
+    "find_games",
+    "add_to_library",
+    "practise",
+    "play_on",
+}
 NEED_A_COMPUTER = {"report", "best", "next_point", "next_candidate", "solve", "links", "explain"}
 # What the footer lists while a tool is in hand.
 WITH_A_TOOL = {"choose", "put_tool_down", "change_mover", "undo", "edits", "help"}

@@ -12,6 +12,8 @@ from hex_tui.ui.study.line import Line
 from hex_tui.ui.study.review import LineReview
 from hex_tui.ui.study.saving import Saving
 
+_MUCH_DEEPER = 4
+
 
 class Study:
     """Without `saving`, as at a club, it has no library and analyses only if it is asked to."""
@@ -45,9 +47,11 @@ class Study:
 
     @property
     def analysis(self) -> Analysis | None:
-        """Before a mistake it is the review's, so that the best moves agree with the report."""
+        """Before a mistake it agrees with the report, until the search has gone much deeper."""
         live, reviewed = self.analyst.live.get(self.state), self.review.analyses.get(self.node)
-        return reviewed if self.node in self.review.points else live or reviewed
+        if live and reviewed and self.node in self.review.points:
+            return live if live.visits > _MUCH_DEEPER * reviewed.visits > 0 else reviewed
+        return live or reviewed
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:

@@ -29,11 +29,12 @@ class MoveChoices(Widget):
 
     def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._heading = self._source = ""
+        self._source = ""
+        self._heading: list[Content] = []
         self._rows: Mapping[Action, Content] = {}
 
     def show(
-        self, title: str, heading: str, rows: Mapping[Action, Content], source: str = ""
+        self, title: str, heading: list[Content], rows: Mapping[Action, Content], source: str = ""
     ) -> None:
         if self._source != source:
             self._source, self.border_subtitle = source, Content(source)
@@ -44,13 +45,14 @@ class MoveChoices(Widget):
             self.refresh()
 
     def render(self) -> Content:
-        lines = [Content.styled(self._heading, "$muted"), *self._rows.values()]
+        lines = [*(line.stylize_before("$muted") for line in self._heading), *self._rows.values()]
         width, height = self.size
         return Content("\n").join(_whole_words(line, width) for line in lines[:height])
 
     def _under(self, event: events.MouseEvent) -> Action | None:
         at = event.get_content_offset(self)
-        return list(self._rows)[at.y - 1] if at and 0 < at.y <= len(self._rows) else None
+        row = -1 if at is None else at.y - len(self._heading)
+        return list(self._rows)[row] if 0 <= row < len(self._rows) else None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self.post_message(self.Pointed(self._under(event)))

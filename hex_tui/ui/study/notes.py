@@ -36,10 +36,11 @@ def notes_for(study: Study, letters: bool, narrow: bool) -> dict[Cell, Note]:
     if study.pointed:
         return notes | _line_notes(state, study.pointed)
     notes |= overlays.variation_notes(node)
-    if study.marks_best_moves:
-        notes |= _analysis_notes(study, narrow)
     point = study.review.points.get(node)
     if point and (study.marks_best_moves or study.shows["mistakes"]) and not study.editing.tool:
         notes |= overlays.mistake_notes(state, point)
+    if study.marks_best_moves:
+        best = _analysis_notes(study, narrow).items()
+        notes |= {cell: note for cell, note in best if not (point and cell == point.played)}
     notes |= overlays.explorer_notes(study.explorer.moves or (), narrow)
     return notes | overlays.mark_notes(state, marks_of(node), letters)

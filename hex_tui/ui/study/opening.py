@@ -1,5 +1,7 @@
 """Makes the studies of the person at this keyboard, each with its place in the library."""
 
+import math
+
 from hex_tui.records.tree import Node, Record
 from hex_tui.services import LocalServices
 from hex_tui.storage.game_file import GameFile
@@ -50,6 +52,8 @@ class Studies:
         self, file: StudyFile, origin: Origin | None = None, shows_best: bool = False
     ) -> Study:
         services, record = self._services, file.record
-        analyst = Analyst(services.pool, services.outside_analyser(), services.kept_reviews)
+        analyst = Analyst(
+            services.pool, services.outside_analyser(), services.kept_reviews, seconds=math.inf
+        )
         saving = Saving(file, services.index, origin)
         return Study(record, analyst, saving, shows_best or not record.root.children)

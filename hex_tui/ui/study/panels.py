@@ -10,25 +10,31 @@ from hex_tui.engine import Colour
 from hex_tui.play.words import outcome_of
 from hex_tui.text import printable_lines
 from hex_tui.ui.board import overlays
-from hex_tui.ui.board.move_list import MoveList
+from hex_tui.ui.board.legend import legend_panel
 from hex_tui.ui.common.panels import Panel
 from hex_tui.ui.study import words
 from hex_tui.ui.study.chart import ChanceChart, Graph
 from hex_tui.ui.study.model import Study
 from hex_tui.ui.study.move_choices import MoveChoices
+from hex_tui.ui.study.move_tree import MoveTree
 
-_LONGEST_COMMENT_SHOWN = 600
+_LONGEST_COMMENT_SHOWN = 2000
+_NO_COMMENT = "Click here or press C to write a comment."
 
 
 class StudyPanels:
     def __init__(self, study: Study, message: Panel) -> None:
         self._study = study
         self._heading, self._chart = Panel(id="heading"), ChanceChart()
-        self._choices, self._moves = MoveChoices(), MoveList(is_tree=True)
+        self._choices = MoveChoices()
+        self._moves = MoveTree(lambda node: words.sign_of(node, study.review.blames(node)))
+        self._chart.add_class("corner")
+        message.add_class("spreading")
         self.widgets: list[Widget] = [
-            self._heading, self._chart, self._choices, message, self._moves
+            self._heading, self._chart, self._choices, message, legend_panel(study.state.rules),
+            self._moves,
         ]  # fmt: skip
-        self._chart.display = self._choices.display = study.has_computer
+        self._choices.display = study.has_computer
         self._graph = Graph()
 
     def plot_line(self) -> None:
@@ -48,22 +54,36 @@ class StudyPanels:
         if not study.has_computer:
             heading = Content.assemble(("Private board\n", "bold $accent"), heading)
         self._heading.show(heading)
+        self._chart.display = study.has_computer and not study.explorer.is_on
         self._chart.show(self._graph, here)
         self._show_choices()
-        self._moves.show(line, here, lambda node: words.sign_of(node, study.review.blames(node)))
+        self._moves.show(line, here)
 
     def _show_choices(self) -> None:
-        study, analysis, found = self._study, self._study.analysis, self._study.explorer.moves
-        if study.explorer.is_on:
-            heading, rows = words.explorer_heading(found), words.explorer_rows(found or ())
-            self._choices.show("In my games", heading, rows)
-        elif analysis and not study.state.outcome:
-            title = "The engine's moves" if study.analyst.engine else "Best moves"
-            rows = words.candidate_rows(study.candidates, study.analyst.findings.get(study.state))
-            self._choices.show(title, words.short_verdict(analysis), rows, analysis.network)
+        study, analysis, explorer = self._study, self._study.analysis, self._study.explorer
+        analyst, app = study.analyst, self._chart.app
+        shades = app.palette.candidates if app.capabilities.can_fill else [None] * 5
+        self._choices.set_class(explorer.is_on, "-exploring")
+        if explorer.is_on:
+            heading = words.explorer_heading(explorer.moves, explorer.among)
+            rows = words.explorer_rows(explorer.moves or (), shades)
+            self._choices.show("Explorer", heading, rows)
+            return
+        title = "The engine's moves" if analyst.engine else "Best moves"
+        status, is_thinking = Content(), analyst.is_thinking(study.state)
+        if study.wants_analysis:
+            status = words.analysis_status(analysis, is_thinking, analyst.is_paused)
+        if study.state.outcome:
+            self._choices.show(title, [Content("Game over")], {})
+        elif analysis:
+            rows = words.candidate_rows(study.candidates, analyst.findings.get(study.state), shades)
+            heading = [Content(words.short_verdict(analysis)), status]
+            self._choices.show(title, heading, rows, analysis.network)
+        elif analyst.is_paused:
+            self._choices.show(title, [status], {})
         else:
-            idle = "Game over" if study.state.outcome else "i: the best moves"
-            self._choices.show("Best moves", "Thinking…" if study.wants_analysis else idle, {})
+            idle = "Thinking…" if study.wants_analysis else "i: the best moves"
+            self._choices.show(title, [Content(idle)], {})
 
 
 def remarks(
@@ -86,12 +106,11 @@ def remarks(
         words.EXPLORER_LEGEND if study.explorer.moves else "",
         f"{analysis.caveat}." if analysis and analysis.rough else "",
     )
-    # Where there is room, the frame of the best moves names the network.
-    source = byline(analysis.network) if analysis and not is_roomy else ""
     comment = printable_lines(study.node.comment[:_LONGEST_COMMENT_SHOWN].strip())
-    lines = (
-        Content.styled(comment, "$foreground"),
-        *map(Content, said),
-        Content.styled(source, "$muted"),
-    )
-    return Content("\n").join(filter(None, lines))
+    lines = [Content.styled(comment, "$foreground"), *map(Content, said)]
+    if point:
+        # Where they cannot both be read, the coach's reason comes before a long comment.
+        lines = lines[1:] + lines[:1]
+    # Where there is room, the frame of the best moves names the network.
+    small_print = _NO_COMMENT if is_roomy else byline(analysis.network) if analysis else ""
+    return Content("\n").join(filter(None, lines)) or Content.styled(small_print, "$muted")

@@ -6,11 +6,13 @@ from hex_tui.engine import Cell, GameOver
 from hex_tui.records.editor import GameInfo
 from hex_tui.records.markup import Mark, Shape
 from hex_tui.records.tree import Record
+from hex_tui.storage.index.query import Query
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.common.dialog import Picker
 from hex_tui.ui.common.navigation import PlayGame
 from hex_tui.ui.study import words
 from hex_tui.ui.study.editing import Editing
+from hex_tui.ui.study.explorer import Explorer
 from hex_tui.ui.study.keys import EDITS
 from hex_tui.ui.study.tools import next_label
 
@@ -72,8 +74,27 @@ class Prompts:
                 self._editor.record.current = node
                 self._edit(lambda: self._editor.set_comment(text))
 
-        title = f"Comment on move {node.state.moves_played}"
-        self._screen.app.push_screen(CommentDialog(title, node.comment, keep_draft), written)
+        self._screen.app.push_screen(
+            CommentDialog(node.comment, keep_draft, self._screen.stage.clear_of_board),
+            written,
+        )
+
+    def ask_whose_games(self, explorer: Explorer, then: Callable[[], None]) -> None:
+        from hex_tui.ui.study.player_dialog import PlayerDialog
+
+        def chosen(among: Query | None) -> None:
+            if among:
+                explorer.among, explorer.is_on = among, True
+                self._screen.refresh_bindings()
+                then()
+
+        async def ask() -> None:
+            with self._screen.reporting_errors():
+                players = await explorer.players()
+                if self._screen.is_active:
+                    self._screen.app.push_screen(PlayerDialog(players, explorer.among), chosen)
+
+        self._screen.run_worker(ask(), group="players", exclusive=True)
 
     def _ask_for_game_info(self) -> None:
         from hex_tui.ui.study.game_info_dialog import GameInfoDialog

@@ -41,7 +41,7 @@ class ReportScreen(BoardScreen):
         Binding("f", "close('practise')", "Find a better move", tooltip="Find a better move"),
         *VIEW_BINDINGS,
         HELP,
-        Binding("escape,q,a", "close", "Study", tooltip="Study the game"),
+        Binding("escape,q,a", "close", "Study", tooltip="Study this game"),
     ]
 
     def __init__(
@@ -54,6 +54,7 @@ class ReportScreen(BoardScreen):
         # How many moves of the mistake and its refutation are on the board.
         self._steps = 0
         self._players, self._chart = Panel("Accuracy", id="accuracy"), ChanceChart()
+        self._chart.add_class("corner")
         self._moments = Options(*map(self._title_of, report.moments), compact=True, classes="panel")
         self._moments.border_title = "What decided it"
         self._moments.display = bool(report.moments)

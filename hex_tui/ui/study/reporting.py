@@ -55,9 +55,8 @@ class Reporting:
             return
         self._waiting = then
         self._screen.say("Analysing the game…")
-        if by_engine:
-            # It can do one thing at a time.
-            self._screen.workers.cancel_group(self._screen, "position")
+        # The report is waited for, so it gets the cores or the engine to itself.
+        self._screen.workers.cancel_group(self._screen, "position")
         if self._reviewing != line or by_engine:
             self._start(line, by_engine)
 

@@ -16,11 +16,11 @@ from hex_tui.records.tree import Action, Node, Record
 from hex_tui.text import sentence
 from hex_tui.ui.board.explaining import Explaining
 from hex_tui.ui.board.layout import Needs
-from hex_tui.ui.board.move_list import MoveList
+from hex_tui.ui.board.move_list import MoveRows
 from hex_tui.ui.board.overlays import kept_apart
 from hex_tui.ui.board.screen import BoardScreen
 from hex_tui.ui.board.view import BoardView
-from hex_tui.ui.common.navigation import FindGames, OpenPasted
+from hex_tui.ui.common.navigation import FindGames, OpenPasted, SavedAs
 from hex_tui.ui.common.screen import Availability, Parameters, available
 from hex_tui.ui.study.chart import ChanceChart
 from hex_tui.ui.study.keys import KEYS, NEED_A_COMPUTER, NEED_A_LIBRARY, WITH_A_TOOL
@@ -30,6 +30,8 @@ from hex_tui.ui.study.notes import notes_for
 from hex_tui.ui.study.panels import StudyPanels, remarks
 from hex_tui.ui.study.prompts import Prompts
 from hex_tui.ui.study.reporting import Reporting
+
+_NEEDS = Needs(column=32)
 
 
 class StudyScreen(BoardScreen):
@@ -41,12 +43,13 @@ class StudyScreen(BoardScreen):
         node: Node
 
     def __init__(self, study: Study, opens_report: bool = False) -> None:
-        super().__init__(BoardView(study.state, takes_arrows=False), Needs())
+        super().__init__(BoardView(study.state, takes_arrows=False), _NEEDS)
         self.study, self._opens_report = study, opens_report
         self._panels = StudyPanels(study, self.message_panel)
         self._explaining = Explaining(self, lambda: study.analyst.pool)
         self._reporting = Reporting(self, study, self.go)
         self._prompts = Prompts(self, study.editing, self._edit)
+        self._is_covered = False
         self._message = " ".join(map(sentence, study.record.notes))
         study.analyst.on_change = self.redraw
         study.analyst.on_engine_failure = lambda failure: self.app.call_later(
@@ -71,12 +74,25 @@ class StudyScreen(BoardScreen):
         elif self.study.saving and len(self.study.line.nodes) > 2:
             self._reporting.review_quietly()
 
+    def on_screen_suspend(self) -> None:
+        """Analysis has no end of its own, so it must not go on unseen."""
+        if self.app.screen_stack and not self.app.screen.is_modal:
+            self._is_covered = True
+            self.workers.cancel_group(self, "position")
+
     def on_screen_resume(self) -> None:
-        if self.study.analyst.forget_if_network_changed():
+        was_covered, self._is_covered = self._is_covered, False
+        if has_changed := self.study.analyst.forget_if_network_changed():
             self.study.review.forget()
-            self._look_into_position()
             self._reporting.review_quietly()
             self.redraw()
+        if was_covered or has_changed:
+            self._look_into_position()
+
+    def on_saved_as(self, event: SavedAs) -> None:
+        if self.study.saving:
+            self.study.saving.origin = event.origin
+            self.refresh_bindings()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
@@ -92,12 +108,16 @@ class StudyScreen(BoardScreen):
         is_allowed = {
             "save_to_origin": study.saving and study.saving.origin,
             "put_tool_down": tool,
+            "pause": not tool,
             "green": Colour.GREEN in study.state.rules.colours,
             # At a club's table the key is the chat's, except while a position is being set up.
             "change_mover": tool or not self.app.check_action("talk", ()),
         }.get(name, study.saving or name not in NEED_A_LIBRARY)
         is_useful = {
             "next_point": study.review.points,
+            "choose_player": study.explorer.is_on,
+            "pause": study.wants_analysis,
+            "explain": study.state.rules.variant.is_classic,
             "undo": study.editing.editor.can_undo,
         }.get(name, name not in ("choose", "change_mover"))
         return available(is_allowed, in_footer=name in WITH_A_TOOL if tool else is_useful)
@@ -111,7 +131,7 @@ class StudyScreen(BoardScreen):
     def _show_position(self) -> None:
         state = self.study.state
         is_wide = self.study.shows["numbers"] or bool(state.rules.weights)
-        self.set_needs(Needs(wide_cells=is_wide), state)
+        self.set_needs(_NEEDS._replace(wide_cells=is_wide), state)
         self.board.is_open = not self.is_too_small
         self._show_board()
         self._panels.show_position()
@@ -167,7 +187,7 @@ class StudyScreen(BoardScreen):
 
     # The mouse
 
-    def on_move_list_selected(self, event: MoveList.Selected) -> None:
+    def on_move_rows_selected(self, event: MoveRows.Selected) -> None:
         self.go(event.node)
 
     def on_chance_chart_selected(self, event: ChanceChart.Selected) -> None:
@@ -271,6 +291,16 @@ class StudyScreen(BoardScreen):
         else:
             self.redraw()
 
+    def action_pause(self) -> None:
+        if not self.study.wants_analysis:
+            raise Refused("there is no analysis to pause; Enter places a stone")
+        self.study.analyst.toggle_pause(self.study.state)
+        self._look_into_position()
+        self._panels.show_position()
+
+    def action_choose_player(self) -> None:
+        self._prompts.ask_whose_games(self.study.explorer, lambda: self.go(self.study.node))
+
     def action_next_candidate(self) -> None:
         move = self.study.next_candidate()
         if isinstance(move, Cell):
@@ -296,4 +326,4 @@ class StudyScreen(BoardScreen):
         self._reporting.practise()
 
     def action_find_games(self) -> None:
-        self.post_message(FindGames(self.study.state))
+        self.post_message(FindGames(self.study.state, self.study.explorer.among))
