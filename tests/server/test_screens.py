@@ -165,7 +165,7 @@ async def test_a_lesson_follows_one_board_with_its_variations_marks_and_chat(hom
             (ann, bob)[at % 2].type(f"/{cell}\r")
             await until(lambda at=at: ann.app.screens[-1].state.moves_played > at)
         ann.type("v")
-        await ann.see("Prev")
+        await ann.see("Step")
         await bob.see("ann wins")
         bob.type("v")
         await bob.see("ann is studying this game too")
@@ -184,7 +184,7 @@ async def test_a_lesson_follows_one_board_with_its_variations_marks_and_chat(hom
         await until(lambda: not teacher.state.moves_played)
         assert pupil.state.moves_played == 3
         # At home these keys reach files and the library.
-        bob.type("sSgon+pf\x13\x1b[200~/etc/hostname\x1b[201~F")
+        bob.type("sSgon+pfW\x0f\x1bOQ\x13\x1b[200~/etc/hostname\x1b[201~F")
         await until(lambda: not pupil.state.moves_played)
         assert bob.app.screen is pupil and [path.name for path in tmp_path.iterdir()] == ["home"]
         assert not [path for path in home.rglob("*") if path.suffix == ".sgf"]

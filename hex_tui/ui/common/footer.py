@@ -57,10 +57,13 @@ class KeyFooter(Footer):
 
     def compose(self) -> ComposeResult:
         wanted = self._actions or ()
-        keys = cast("Iterable[_Key]", super().compose())
-        for key in (cast(Widget, key) for key in keys if key.action in wanted):
+        keys = [key for key in cast("Iterable[_Key]", super().compose()) if key.action in wanted]
+        # A text field that has just taken the focus hides most keys, which must come back later.
+        composed = {key.action for key in keys}
+        self._actions = self._actions and [action for action in wanted if action in composed]
+        for key in keys:
             # The footer would add this class after mounting, and so style each key twice.
-            yield key.add_class("-compact", update=False)
+            yield cast(Widget, key).add_class("-compact", update=False)
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         # Rebuilding costs more than drawing a move, so only when there is a difference.

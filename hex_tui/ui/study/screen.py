@@ -235,7 +235,7 @@ class StudyScreen(BoardScreen):
 
     def action_next_point(self, direction: int) -> None:
         if not self.study.review.points:
-            raise Refused("no turning points are known; press a to analyse the game")
+            raise Refused("no mistakes are known; press a for the report")
         self.study.shows["mistakes"] = True
         self.go(self.study.line.next_of(self.study.review.points, direction))
 
