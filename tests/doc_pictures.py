@@ -11,9 +11,11 @@ from tests.terminal import HEX_TUI, Terminal
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 GAME = "c2 f6 e7 e6 c7 d5 b6 c4 h5 h6 j5 i7 g7 g6"
 STUDY = (
-    "(;GM[11]SZ[11];B[c2];W[f6];B[e7];W[e6];B[c7]"
-    ";W[d5]C[Blue holds the centre. Can Red afford to play away?]"
-    "(;B[a1];W[b6];B[h5];W[h6];B[j5];W[i7])(;B[b6];W[c4]))"
+    "(;GM[11]SZ[11]PB[Ann]PW[Bo];B[c2];W[h4];B[b5];W[d8];B[f7];W[e5];B[e6];W[c4];B[f5];W[f8];B[c9]"
+    "C[Blue has two groups, and must choose which of them to defend.]"
+    "(;W[c7];B[h7](;W[g3];B[c5](;W[d10];B[b9];W[g7];B[i5];W[b4];B[d4];W[j3];B[h5];W[h8];B[g8]"
+    ";W[f10];B[f9];W[c6];B[f4];W[i6];B[h6];W[e10];B[d9];W[e8];B[d7])(;W[d4];B[b4];W[b3]))"
+    "(;W[g6];B[f6];W[g3];B[f4]))(;W[b9];B[c8];W[c7](;B[d6];W[b6])(;B[b8];W[a9])))"
 )
 
 
@@ -44,17 +46,30 @@ def game(name, size):
         after(terminal, "kk").save(IMAGES / name)
 
 
-def study():
+@contextmanager
+def studying(size):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "study.sgf")).write_text(STUDY)
-        with hex_tui((120, 40), "study", str(path)) as terminal:
-            after(terminal, "<" + "." * 6, 15).save(IMAGES / "study.png")
+        with hex_tui(size, "study", str(path)) as terminal:
+            terminal.send("a")
+            terminal.wait_for("accurate", timeout=180)
+            yield terminal
+
+
+def coach():
+    with studying((120, 40)) as terminal:
+        after(terminal, "").save(IMAGES / "coach.png")
+
+
+def study():
+    with studying((120, 40)) as terminal:
+        after(terminal, "q<" + "." * 11, 15).save(IMAGES / "study.png")
 
 
 def animation():
-    """From the menu to a win over level 2, following the hints, and on to the report."""
-    with hex_tui((80, 24), "--no-swap") as terminal:
-        frames = [(after(terminal, keys), 700) for keys in ("", "\x1b", "h", "\r")]
+    """From the welcome to a win over level 1, following the hints, and on to the report."""
+    with hex_tui((80, 24)) as terminal:
+        frames = [(after(terminal, ""), 2500), (after(terminal, "2"), 700)]
         # A fair opening, so that the report has something to show.
         frames.append((after(terminal, "/c2\r"), 400))
         terminal.wait_for("Move 3")
@@ -75,7 +90,7 @@ def animation():
 
 
 if __name__ == "__main__":
-    game("game.png", (120, 40))
     game("small.png", (80, 24))
+    coach()
     study()
     animation()

@@ -61,6 +61,12 @@ async def test_help_and_the_footer_offer_only_what_applies():
         assert player.reads("Redo") and not player.reads("Pause") and not player.reads("seat back")
 
 
+async def test_the_footer_catches_up_after_a_dialog_that_was_answered_ahead():
+    async with game() as player:
+        await player.type(typed("c2") + "n" + typed("f6"))
+        await player.see("x Resign")
+
+
 async def test_the_new_game_dialog_by_keys_remembers_its_choices():
     async with game() as player:
         await player.type("n5" + DOWN * 2 + RIGHT + DOWN + LEFT + DOWN + "2+x\r")

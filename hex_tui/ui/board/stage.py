@@ -23,6 +23,10 @@ def _tallest(panel: Widget) -> int:
     return int(panel.styles.max_height.value) if panel.styles.max_height else 999
 
 
+def _narrowest(panel: Widget) -> int:
+    return int(panel.styles.min_width.value) if panel.styles.min_width else _LEAST_WIDTH
+
+
 def _height_at(panel: Widget, width: int) -> int:
     gutter, height = panel.styles.gutter, panel.styles.height
     if height is not None and height.is_cells:
@@ -50,7 +54,8 @@ class _Places:
     def corner(self, panel: Widget) -> Region | None:
         for height in range(1, self._corner_bottom):
             region = self._plan.corner(self._corner_bottom, height)
-            if region.width < _LEAST_CORNER_WIDTH:
+            # A few lines may be narrower than the panel would like, but not a tall column.
+            if region.width < max(_LEAST_CORNER_WIDTH, _narrowest(panel) * (height > 4)):
                 break
             if _height_at(panel, region.width) <= height:
                 self._corner_bottom = region.y
@@ -59,7 +64,6 @@ class _Places:
 
     def beside(self, panel: Widget, later: Sequence[Widget]) -> Region:
         """As tall as it wants, or else as it can be."""
-        least = int(panel.styles.min_width.value) if panel.styles.min_width else _LEAST_WIDTH
         heights = range(1, min(_tallest(panel), self._plan.panels.bottom - self._top) + 1)
         region, share = Region(), _share_of(panel)
         if share:
@@ -67,7 +71,7 @@ class _Places:
             heights = heights[: round(part * (self._plan.panels.bottom - self._top))]
         for height in heights:
             taller = self._plan.beside(self._top, height)
-            if taller.width < least:
+            if taller.width < _narrowest(panel):
                 break
             region = taller
             if not share and _height_at(panel, region.width) <= height:

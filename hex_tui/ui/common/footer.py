@@ -36,7 +36,9 @@ class KeyFooter(Footer):
 
     def __init__(self) -> None:
         super().__init__(classes="footer", show_command_palette=False, compact=True)
-        self._actions: list[str] | None = None
+        self._composed: list[str] | None = None
+        # The actions of a rebuild that is due, and the number of screens at the time.
+        self._due: tuple[list[str], int] | None = None
 
     def _is_listed(self, action: str) -> bool:
         screen, (_, name, parameters) = self.screen, actions.parse(action)
@@ -56,11 +58,11 @@ class KeyFooter(Footer):
         return shown
 
     def compose(self) -> ComposeResult:
-        wanted = self._actions or ()
+        wanted, self._due = self._due[0] if self._due else self._composed or [], None
         keys = [key for key in cast("Iterable[_Key]", super().compose()) if key.action in wanted]
         # A text field that has just taken the focus hides most keys, which must come back later.
         composed = {key.action for key in keys}
-        self._actions = self._actions and [action for action in wanted if action in composed]
+        self._composed = [action for action in wanted if action in composed]
         for key in keys:
             # The footer would add this class after mounting, and so style each key twice.
             yield cast(Widget, key).add_class("-compact", update=False)
@@ -68,8 +70,12 @@ class KeyFooter(Footer):
     def bindings_changed(self, screen: Screen[Any]) -> None:
         # Rebuilding costs more than drawing a move, so only when there is a difference.
         is_covered = screen.focused is not None and screen.focused.has_class("footer")
-        if self.is_attached and not is_covered and (wanted := self._wanted()) != self._actions:
-            self._actions = wanted
+        if not self.is_attached or is_covered:
+            return
+        # A rebuild waits on the top screen, and is lost if that closes first.
+        due = self._wanted(), len(self.app.screen_stack)
+        if due != self._due and (self._due or due[0] != self._composed):
+            self._due = due
             super().bindings_changed(screen)
 
     def on_resize(self) -> None:

@@ -37,7 +37,7 @@ from hex_tui.ui.game.player_card import PlayerCard
 from hex_tui.ui.game.questions import Questions
 from hex_tui.ui.game.result_card import MENU, Offer, ResultCard
 from hex_tui.ui.game.status import game_status, standing_of
-from hex_tui.ui.game.welcome import OR_JUST_PLAY, welcome_panels
+from hex_tui.ui.game.welcome import welcome_panels
 
 if TYPE_CHECKING:
     from hex_tui.ai.pool import Pool
@@ -77,7 +77,7 @@ class GameScreen(BoardScreen):
         self._legend = legend_panel(state.rules)
         self._welcome = welcome_panels() if welcomes else []
         self.set_class(welcomes, "-welcoming")
-        self._news = News(news or OR_JUST_PLAY * welcomes)
+        self._news = News(news)
         self._hint: dict[Cell, Note] = {}
         self._hint_words = ""
         self._shows_links, self._explaining = False, Explaining(self, pool)

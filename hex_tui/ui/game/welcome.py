@@ -12,7 +12,7 @@ STARTS = (
     ("2", "start('play_computer(1)')", "Play the computer"),
     ("3", "start('play_friend')", "Play a friend"),
 )
-OR_JUST_PLAY = "Or just place a stone: click, or use the arrows and Enter."
+_OR_JUST_PLAY = "Or just place a stone: click, or use the arrows and Enter."
 _AIM = "Join the two sides of your colour with a chain of stones."
 
 
@@ -28,7 +28,9 @@ def welcome_panels() -> list[Panel]:
     aim, starts = Panel(id="aim"), Panel(id="starts")
     aim.show(Content.assemble(("Welcome to Hex\n", "bold $accent"), _AIM))
     starts.show(Content("\n").join(links))
-    return [aim, starts]
+    or_play = Panel(id="or-play", classes="corner")
+    or_play.show(_OR_JUST_PLAY)
+    return [aim, starts, or_play]
 
 
 class Experience:
