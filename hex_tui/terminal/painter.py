@@ -4,6 +4,7 @@ Everything on screen passes through here, so this is also where ASCII and colour
 enforced, and where control characters stop.
 """
 
+import re
 import sys
 from collections.abc import Iterable
 from functools import lru_cache
@@ -17,6 +18,9 @@ from hex_tui.terminal.pens import Pen, pen_for, sgr_sequence
 from hex_tui.text import to_ascii
 
 Point = tuple[int, int]
+
+# From the symbols on, only Braille patterns are one column wide in every terminal.
+_DOUBTFUL_WIDTH = re.compile("[^\0-\u25ff\u2800-\u28ff]")
 
 
 class _Run(NamedTuple):
@@ -112,7 +116,8 @@ class Painter:
 
     def _add_run(self, x: int, y: int, columns: list[str], pen: Pen) -> None:
         text, end = "".join(columns), x + len(columns)
-        is_certain = len(text) == len(columns) and max(text) < "\u2600" and end < self._width
+        is_narrow = not _DOUBTFUL_WIDTH.search(text)
+        is_certain = len(text) == len(columns) and is_narrow and end < self._width
         self._runs.append(_Run((x, y), text, pen, (end, y) if is_certain else None))
 
     def flush(self) -> str:

@@ -63,8 +63,8 @@ async def test_help_and_the_footer_offer_only_what_applies():
 
 async def test_the_footer_catches_up_after_a_dialog_that_was_answered_ahead():
     async with game() as player:
-        await player.type(typed("c2") + "n" + typed("f6"))
-        await player.see("x Resign")
+        await player.type("xy?" + ESCAPE)
+        await player.until(lambda: "Rematch" in player.lines[-1])
 
 
 async def test_the_new_game_dialog_by_keys_remembers_its_choices():
@@ -82,7 +82,8 @@ async def test_the_new_game_dialog_by_keys_remembers_its_choices():
 
 async def test_the_new_game_dialog_by_mouse_describes_what_is_chosen():
     async with game() as player:
-        await player.click_text("New")
+        await player.click_text("Menu")
+        await player.click_text("New game")
         await choose(player, "Game  ", "Three players")
         await choose(player, "Player 3", "Computer 1")
         assert player.reads("Three colours race") and player.reads("Level 1, first steps")

@@ -20,8 +20,8 @@ PLACES = {
 @pytest.mark.parametrize("depth", [Depth.TRUE, Depth.NONE])
 async def test_a_cursor_move_is_at_most_300_bytes(depth):
     async with game(capabilities=Capabilities(depth), swap=False) as player:
-        await player.type(typed("e5 g5 e7 g7 f6") + "l")
-        for key in "hhhkkllljjjhhkl":
+        await player.type(typed("e5 g5 e7 g7 d6 f4 h6 d8 f6") + "l")
+        for key in "hhhkkllljjjhhkljjjj":
             before = len(player.output.encode())
             await player.type(key)
             assert 0 < len(player.output.encode()) - before <= 300

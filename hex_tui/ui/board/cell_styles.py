@@ -122,12 +122,12 @@ class CellStyler(NamedTuple):
         return palette.tiles[(cell.column - cell.row) % 3] if self.is_tiled else palette.empty
 
     def _cursor(self, mover: Colour | None) -> Ink:
-        """Its writing says whose stone it would place."""
+        """Its writing says whose stone it would place. Bold would cost 20 bytes a move."""
         palette = self.palette
         if mover is None:
             return Ink(palette.background, palette.cursor)
         team = palette.teams[mover]
-        return Ink(team.side if palette.is_dark else team.ghost, palette.cursor, "bold")
+        return Ink(team.side if palette.is_dark else team.ghost, palette.cursor)
 
     def _hexagon(self, cell: Cell, scene: Scene) -> CellStyle:
         palette, state, note = self.palette, scene.state, scene.notes.get(cell)

@@ -125,16 +125,13 @@ class GameScreen(BoardScreen):
     def availability(self, action: str, parameters: Parameters) -> Availability:
         me, view, is_over = self.me, self.view, self.view.is_over
         is_playing = me.seats and not is_over
-        is_under_way = is_playing and view.state.moves_played
         match action:
             case "name_cell" | "redo":
                 return available(me.seats)
             case "choose":
                 return available(in_footer=is_playing)
             case "resign":
-                return available(me.seats, in_footer=is_under_way)
-            case "new_game":
-                return available(in_footer=not is_under_way)
+                return available(me.seats, in_footer=is_playing)
             case "undo":
                 return available(me.seats, me.may_propose(Proposal.UNDO) and not view.called_off)
             case "pause":
@@ -190,8 +187,7 @@ class GameScreen(BoardScreen):
                 await self._show_result()
                 self.board.celebrate()
         # An ordinary move changes no key, and finding that out would cost as much as the move.
-        is_ordinary = self.view.change is Change.MOVED and before.state.moves_played
-        if was_looking or not is_ordinary or self.view.is_over:
+        if was_looking or self.view.change is not Change.MOVED or self.view.is_over:
             self.refresh_bindings()
         self._questions.withdraw_if_outdated(before, self.view)
         self._ask_what_is_due()

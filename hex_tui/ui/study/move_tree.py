@@ -13,10 +13,17 @@ class MoveTree(MoveRows):
     def __init__(self, sign_of: Callable[[Node], str]) -> None:
         super().__init__()
         self._sign_of, self._top = sign_of, 0
+        self._rows_by_width: dict[int, list[TreeRow]] = {}
+
+    def forget_rows(self) -> None:
+        """After anything but a step along the line."""
+        self._rows_by_width.clear()
 
     def visible_rows(self, line: list[Node], current: Node) -> list[Row]:
         width, height = self.size
-        rows = list(tree_rows(line[0], set(line), width, self._sign_of))
+        if (rows := self._rows_by_width.get(width)) is None:
+            rows = list(tree_rows(line[0], set(line), width, self._sign_of))
+            self._rows_by_width[width] = rows
         holding = (at for at, row in enumerate(rows) for e in row.entries if e.node is current)
         here, margin = next(holding, 0), height // 5
         # Scroll in jumps, since scrolling rewrites every row.

@@ -40,6 +40,7 @@ class StudyPanels:
     def plot_line(self) -> None:
         """The slow part, which a step along the line does not need."""
         study, line = self._study, self._study.line.nodes
+        self._moves.forget_rows()
         self._graph = Graph.of(
             [node.state for node in line],
             list(map(study.analysis_at, line)),
