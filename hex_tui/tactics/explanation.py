@@ -20,8 +20,8 @@ class Explanation:
     weak_points: tuple[Cell, ...]
     must_play: tuple[Cell, ...]
     dead: tuple[Cell, ...]
-    # Who is connected and what is forced, and then all that there is to say.
-    outlook: tuple[str, ...]
+    # What there is room for beside a board, and then all that there is to say.
+    brief: tuple[str, ...]
     sentences: tuple[str, ...]
 
 
@@ -40,7 +40,7 @@ def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = Non
     tactics = Tactics(state, stop or _time_limit(board))
     weak: list[Cell] = []
     if stone is None:
-        outlook, links = tuple(words.outlook(tactics)), tactics.links()
+        brief, links = tuple(words.outlook(tactics)), tactics.links()
         ladders = [ladder for colour in COLOURS for ladder in tactics.ladders(colour)]
         said = list(words.about_position(tactics, links)) or ["Nothing is connected or forced yet."]
     elif stone not in board:
@@ -50,12 +50,12 @@ def explain(state: GameState, stone: Cell | None = None, stop: Stop | None = Non
     else:
         links, group = tactics.links(stone), tactics.of(colour).group_at(board.bits[stone])
         ladders = [each for each in tactics.ladders(colour) if board.bits[each.head] & group]
-        outlook = tuple(words.outlook(tactics))
-        said = [*words.about_group(tactics, stone, links), *outlook]
+        brief = tuple(words.about_group(tactics, stone, [x for x in links if x.is_telling]))
+        said = [*words.about_group(tactics, stone, links), *words.outlook(tactics)]
         for link in links:
             if link.key and not isinstance(link.target, Cell):
                 weak += words.weak_points(tactics, link)
     must_play, dead = (tuple(board.cells_in(cells)) for cells in (tactics.must_play, tactics.dead))
     return Explanation(
-        tuple(links), tuple(ladders), tuple(weak), must_play, dead, outlook, tuple(said)
+        tuple(links), tuple(ladders), tuple(weak), must_play, dead, brief, tuple(said)
     )

@@ -33,6 +33,11 @@ class Link:
     # The keys of two threats that no one move can stop.
     ways: tuple[Cell, ...] = ()
 
+    @property
+    def is_telling(self) -> bool:
+        """Nearly any two groups near each other could be joined with a move, which says little."""
+        return self.key is None or isinstance(self.target, Side)
+
 
 class Tactics:
     """Each answer is worked out when it is first asked for, until `stop` turns true."""

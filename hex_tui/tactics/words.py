@@ -125,9 +125,7 @@ def about_position(tactics: Tactics, links: list[Link]) -> Iterator[str]:
 
 
 def _facts_of(tactics: Tactics, colour: Colour, links: list[Link]) -> Iterator[str]:
-    own = (link for link in links if link.colour is colour and link.cells)
-    # Nearly any two groups near each other could be joined with a move, so those go unsaid.
-    telling = [link for link in own if link.key is None or isinstance(link.target, Side)]
+    telling = [link for link in links if link.colour is colour and link.cells and link.is_telling]
     yield from map(describe_link, sorted(telling, key=lambda link: link.key is not None))
     yield from map(describe_ladder, tactics.ladders(colour))
     if captured := tactics.board.cells_in(tactics.captured(colour) & ~tactics.dead):

@@ -165,7 +165,7 @@ async def test_playing_through_the_explorer_saves_nothing(home):
     async with empty_study() as player:
         player.services.index.add([read_game("(;GM[11];B[c2];W[f6];B[g7];W[resign])")])
         await player.type("o")
-        await player.see("games wins")
+        await player.see("games won")
         await player.click_text("c2")
         await player.type(typed("f6") + "ur" + LEFT)
         assert player.state.moves_played == 1 and len(saved_games(home)) == 1

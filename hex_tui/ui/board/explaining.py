@@ -60,5 +60,5 @@ class Explaining:
         with self._screen.reporting_errors():
             found = await self._pool().explain(state, stone)
             self.notes = explanation_notes(state, found, is_of_group=stone is not None)
-            self.words = " ".join(found.sentences if stone else (*found.outlook, _NO_GROUP))
+            self.words = " ".join(found.brief if stone else (*found.brief, _NO_GROUP))
             self._screen.redraw()

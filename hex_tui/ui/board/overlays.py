@@ -211,16 +211,16 @@ def mistake_notes(state: GameState, point: TurningPoint) -> dict[Cell, Note]:
 def explanation_notes(
     state: GameState, found: "Explanation", is_of_group: bool
 ) -> dict[Cell, Note]:
-    """Colons for the cells of a link, + for its key, ~ for a ladder, and ! for a weak point."""
-    notes = {} if is_of_group else dict.fromkeys(found.dead, Note("-", emphasis=Emphasis.FAINT))
-    for ladder in found.ladders if is_of_group else ():
-        notes |= dict.fromkeys(ladder.pushes, Note("~", ladder.colour, Emphasis.TINTED))
-    for link in sorted(found.links if is_of_group else (), key=lambda link: link.key is not None):
+    """A group's links, keys, ladders and weak points; or else what is forced and what is dead."""
+    if not is_of_group:
+        dead = dict.fromkeys(found.dead, Note("-", emphasis=Emphasis.FAINT))
+        return dead | dict.fromkeys(found.must_play, Note("*", emphasis=Emphasis.URGENT))
+    links, notes = [link for link in found.links if link.is_telling], {}
+    for link in links:
         # A colon on a bare cell would be lost among the honeycomb's dots.
-        notes = dict.fromkeys(link.cells, Note(":", link.colour, Emphasis.TINTED)) | notes
+        notes |= dict.fromkeys(link.cells, Note(":", link.colour, Emphasis.TINTED))
+    for ladder in found.ladders:
+        notes |= dict.fromkeys(ladder.pushes, Note("~", ladder.colour, Emphasis.TINTED))
     for cell in found.weak_points:
-        notes[cell] = notes.get(cell, Note(""))._replace(text="!")
-    for link in found.links if is_of_group else ():
-        if link.key:
-            notes[link.key] = Note("+", link.colour, Emphasis.GHOST)
-    return notes | dict.fromkeys(found.must_play, Note("*", emphasis=Emphasis.URGENT))
+        notes[cell] = notes[cell]._replace(text="!")
+    return notes | {link.key: Note("+", link.colour, Emphasis.GHOST) for link in links if link.key}
