@@ -16,7 +16,7 @@ UNFAIR = 0.85
 # A move changes nothing if its player is left this sure to win, or had less than this to lose.
 STILL_WINNING, ALREADY_LOST = 0.75, 0.08
 # Early in a game the network cannot tell that a position is lost.
-_OPENING_MOVES, _ALREADY_LOST_IN_THE_OPENING = 16, 0.005
+_OPENING_MOVES, _ALREADY_LOST_IN_THE_OPENING = 16, 0.03
 _MOST_REPLIES = 3
 
 

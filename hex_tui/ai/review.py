@@ -51,6 +51,8 @@ class Budget(NamedTuple):
     close: int
     proof: int
     close_share: float
+    # The least for the position in which the better move is chosen.
+    choice: int = 0
 
     @classmethod
     def usual(cls, board: Board, effort: Effort) -> "Budget":
@@ -58,7 +60,9 @@ class Budget(NamedTuple):
         proof = 10**9 if cells <= _TINY_BOARD_CELLS else 300 if cells <= SMALL_BOARD_CELLS else 12
         # A position takes the solver longer on a larger board.
         proof = round(proof * min(1.0, 169 / cells))
-        return cls(effort.glance, effort.close, proof, effort.close_share)
+        # Where a hint is a whole close look, the better move is the very one that it gives.
+        choice = effort.hint if effort.hint == effort.close else 0
+        return cls(effort.glance, effort.close, proof, effort.close_share, choice)
 
     def scaled(self, factor: float) -> "Budget":
         proof = self.proof if self.proof >= 10**9 else round(self.proof * factor)
@@ -145,7 +149,8 @@ class _Walk:
         self._is_small = is_small
         self._estimates: dict[GameState, Analysis] = {}
         self._proofs: dict[GameState, Proof] = {}
-        self._seen_closely: set[GameState] = set()
+        # The evaluations of each close look so far.
+        self._looks: dict[GameState, int] = {}
         self._progress: Callable[[float], None] = ignore
         self._done = _PROVED
 
@@ -166,7 +171,8 @@ class _Walk:
             if not checked:
                 self._budget = self._budget.shared_among(len(fresh), len(states))
             checked.update(fresh)
-            self.look_closely(states[index + step] for index in fresh for step in (0, 1))
+            self.look_closely((states[index] for index in fresh), self._budget.choice)
+            self.look_closely(states[index + 1] for index in fresh)
             self.check_better_moves([states[index] for index in fresh])
 
     def analysis_of(self, state: GameState) -> Analysis:
@@ -177,11 +183,12 @@ class _Walk:
             with_swap(analysis) if state.can_swap and state.rules.variant.is_classic else analysis
         )
 
-    def look_closely(self, states: Iterable[GameState]) -> None:
-        new = [state for state in dict.fromkeys(states) if state not in self._seen_closely]
-        self._seen_closely.update(new)
+    def look_closely(self, states: Iterable[GameState], least: int = 0) -> None:
+        count = max(least, self._budget.close)
+        new = [state for state in dict.fromkeys(states) if self._looks.get(state, 0) < count]
+        self._looks.update(dict.fromkeys(new, count))
         left = 1 - self._done
-        for found in self._lookers.look(new, self._budget.close, self._stop):
+        for found in self._lookers.look(new, count, self._stop):
             self._estimates.update([found])
             # Nobody knows how many rounds will follow, so each takes half of what is left.
             self._done += left / 2 / len(new)

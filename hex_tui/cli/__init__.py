@@ -56,9 +56,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        if not _is_closed_pipe(error):
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if not (is_full or _is_closed_pipe(error)):
             raise
-        # Otherwise Python reports the closed pipe again as it exits.
+        # Otherwise Python reports the same failure again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if is_full:
+            complain(f"cannot write the output: {str(error.strerror).lower()}")
+            return 1
         return 141
     return status

@@ -17,7 +17,7 @@ class StudyFile:
     """
 
     def __init__(self, library: Library, record: Record, saved: SavedGame | None = None) -> None:
-        self._library, self.record = library, record
+        self._library, self.record, self.writer = library, record, library.writer
         # Whether the library has this game elsewhere, so that a new file must not count as another.
         self.is_copy = saved is not None
         self.has_edits = False

@@ -128,5 +128,7 @@ def _facts_of(tactics: Tactics, colour: Colour, links: list[Link]) -> Iterator[s
     telling = [link for link in links if link.colour is colour and link.cells and link.is_telling]
     yield from map(describe_link, sorted(telling, key=lambda link: link.key is not None))
     yield from map(describe_ladder, tactics.ladders(colour))
-    if captured := tactics.board.cells_in(tactics.captured(colour) & ~tactics.dead):
+    # A cell that either colour could count as its own matters to neither.
+    idle = tactics.dead | tactics.captured(colour.rival)
+    if captured := tactics.board.cells_in(tactics.captured(colour) & ~idle):
         yield f"Captured, so as good as {colour.label}'s: {listed(captured)}."

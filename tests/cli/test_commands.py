@@ -164,3 +164,12 @@ def test_a_match_says_when_games_repeat(capsys):
     # After b1 on 2x2, any reply loses at once: there are at most three games a seat.
     assert main(["match", "8", "8", "--size", "2", "--games", "8", "--openings", "b1"]) == 0
     assert "of the games repeated an earlier one" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_gets_one_line():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "hex_tui", "convert", "a1 b2", "--to", "sgf"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "hex-tui: cannot write the output: no space left on device\n"

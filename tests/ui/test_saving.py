@@ -174,3 +174,29 @@ async def test_playing_through_the_explorer_saves_nothing(home):
         index.refresh()
         assert len(saved_games(home)) == 2
         assert [each.games for each in index.explore(new_game())] == [1]
+
+
+async def test_a_game_saved_into_a_collection_opens_again_with_what_was_saved():
+    path = Path("round.sgf")
+    path.write_bytes(FOREIGN * 2)
+    games, source = list(read_games(FOREIGN * 2)), SgfFile.at(path)
+    async with running(lambda app: app.open_games(games, source)) as player:
+        await player.see("1 of 2")
+        await player.type("\rCmine" + ESCAPE + "S")
+        await player.see("Saved to round.sgf")
+        await player.type("q\rXS")
+        await player.until(lambda: b"BM[1]" in path.read_bytes())
+    assert b"C[mine]" in path.read_bytes()
+
+
+async def test_a_failed_save_to_the_opened_file_is_shown_and_retried(tmp_path, disk):
+    path = put(tmp_path, "theirs.sgf", FOREIGN)
+    games, source = list(read_games(FOREIGN)), SgfFile.at(path)
+    async with running(lambda app: app.open_games(games, source)) as player:
+        disk.is_full, disk.folder = True, path.parent
+        await player.type("Cmine" + ESCAPE + "S")
+        await player.see("Cannot save theirs.sgf")
+        await player.type(LEFT + "q")
+        assert player.reads("Quit without saving?")
+        disk.is_full = False
+        await player.until(lambda: b"C[mine]" in path.read_bytes())

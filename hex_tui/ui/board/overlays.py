@@ -215,7 +215,7 @@ def explanation_notes(
     if not is_of_group:
         dead = dict.fromkeys(found.dead, Note("-", emphasis=Emphasis.FAINT))
         return dead | dict.fromkeys(found.must_play, Note("*", emphasis=Emphasis.URGENT))
-    links, notes = [link for link in found.links if link.is_telling], {}
+    links, notes = [link for link in found.links if link.is_telling], dict[Cell, Note]()
     for link in links:
         # A colon on a bare cell would be lost among the honeycomb's dots.
         notes |= dict.fromkeys(link.cells, Note(":", link.colour, Emphasis.TINTED))

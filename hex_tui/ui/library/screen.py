@@ -299,6 +299,11 @@ class LibraryScreen(HexScreen):
             origin = await asyncio.to_thread(self._index.origin, row)
         if saved:
             record = saved.record
+            if origin:
+                # So that a change between the two readings is noticed too.
+                origin.file.contents = saved.contents
+        elif newer := origin and origin.saved_game():
+            record = newer
         else:
             record = (await asyncio.to_thread(self.browser.listing.load, row)).copy()
         if self._position:

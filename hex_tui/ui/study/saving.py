@@ -3,8 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from hex_tui.storage.files import Conflict
-from hex_tui.text import clean_name, sentence
+from hex_tui.text import sentence
 
 if TYPE_CHECKING:
     from hex_tui.storage.index.game_index import GameIndex
@@ -20,7 +19,6 @@ class Saving:
     ) -> None:
         self.file, self.index, self.origin = file, index, origin
         self._path_told = file.path
-        self._one_at_a_time = asyncio.Lock()
 
     def news(self) -> str:
         before, self._path_told = self._path_told, self.file.path
@@ -38,12 +36,15 @@ class Saving:
         return "This is in My games already."
 
     async def save_to_origin(self) -> str:
-        assert self.origin
-        try:
-            async with self._one_at_a_time:
-                await asyncio.to_thread(self.origin.save, self.file.record.copy())
-        except Conflict as conflict:
+        """A save that fails is shown and retried like any other."""
+        origin, writer = self.origin, self.file.writer
+        assert origin
+        # Shielded, since leaving the study must not take the save back.
+        await asyncio.shield(asyncio.wrap_future(origin.save(self.file.record, writer)))
+        if origin.conflict:
             self.file.save()
             self._path_told = self.file.path
-            return f"{sentence(conflict)} It stays as it is, and your version is in My games."
-        return f"Saved to {clean_name(self.origin.file.path.name)}."
+            return (
+                f"{sentence(origin.conflict)} It stays as it is, and your version is in My games."
+            )
+        return "" if origin in writer.failed() else f"Saved to {origin.title}."
