@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,8 +17,8 @@ from hex_tui.storage.sources import source_contents, split_sources
 
 _Size = tuple[int, int] | None
 
-# What each format has once a game. The count only sizes the progress bar.
-_ONCE_A_GAME = re.compile(rb"SZ\[|boardsize|<hexboard|#[0-9]|size:")
+# What each format has once a game. The commonest only sizes the progress bar.
+_ONCE_A_GAME = re.compile(rb"SZ\[|boardsize|<hexboard|#(?=[0-9])|size:")
 
 
 def _sources(words: Sequence[str]) -> list[str]:
@@ -38,7 +39,8 @@ def _read(source: str, size: _Size) -> Iterator[tuple[str, Record | RecordError,
             yield source, file, (done + 1) / len(files)
             continue
         name, data = file
-        expected = sum(1 for _ in _ONCE_A_GAME.finditer(data)) if isinstance(data, bytes) else 1
+        signs = Counter(_ONCE_A_GAME.findall(data) if isinstance(data, bytes) else ())
+        expected = max(signs.values(), default=1)
         for number, game in enumerate(read_games(data, size), 1):
             named = type(game)(f"{name}: {game}") if isinstance(game, RecordError) else game
             yield name, named, (done + number / max(number, expected)) / len(files)

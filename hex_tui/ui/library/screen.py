@@ -40,9 +40,11 @@ _REFRESH_SECONDS = 0.3
 _FOR_THE_LIBRARY = {"search", "sort", "reverse", "delete"}
 _BY_LETTER = (Sort.RED, Sort.BLUE, Sort.WINNER, Sort.EVENT)
 _FOR_A_FILE = {"add", "add_all"}
-_EMPTY = """Every game is saved here as you play.
+_EMPTY = """Every game is saved here
+as you play.
 
-Press i to import others from a file or a folder."""
+Press i to import others
+from a file or a folder."""
 _SEARCH_WORDS = "name  event  #1234567  13x13  2026-11  won:ann  lost:bo  unfinished  level:3"
 
 
