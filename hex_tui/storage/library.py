@@ -32,13 +32,19 @@ def _is_collected(data: bytes) -> bool:
     return ours > 1 or (b"HXFORMAT" not in data and bool(_END_OF_GAME.search(data)))
 
 
-def _is_as_we_wrote(data: bytes) -> bool:
-    """Whether the file is one game of ours, with nothing in or around it that a save would drop."""
-    from hex_tui.records.sgf_collection import game_spans
+def _as_we_wrote(data: bytes) -> Record | None:
+    """The game, if the file is one of ours with nothing in or around it that a save would drop.
 
-    if not _OUR_HEADER.match(data) or data.decode("utf-8", "ignore").encode() != data:
-        return False
-    return game_spans(data) == [(0, len(data.rstrip()))]
+    It loads only the SGF reader, since a launch waits for it.
+    """
+    from hex_tui.records.sgf_reader import locate_games
+
+    text = data.decode("utf-8", "ignore")
+    if not _OUR_HEADER.match(data) or len(data) > MOST_BYTES or text.encode() != data:
+        return None
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    place, game = next(locate_games(text))
+    return game if isinstance(game, Record) and place == slice(0, len(text)) else None
 
 
 class SavedGame(NamedTuple):
@@ -85,14 +91,16 @@ class Library:
 
     def read(self, path: Path) -> SavedGame:
         """With any changes that are still on their way to the disk. Raises `RecordError`."""
-        from hex_tui.records.reading import read_game
-
         try:
             contents = self._unsaved_contents(path)
             if contents is None:
                 with path.open("rb") as file:
                     contents = file.read(MOST_BYTES + 1)
-            return SavedGame(path, contents, read_game(contents), _is_as_we_wrote(contents))
+            if record := _as_we_wrote(contents):
+                return SavedGame(path, contents, record, is_ours=True)
+            from hex_tui.records.reading import read_game
+
+            return SavedGame(path, contents, read_game(contents), is_ours=False)
         except OSError as error:
             raise RecordError(f"{path.name}: {reason(error)}") from None
         except RecordError as error:
