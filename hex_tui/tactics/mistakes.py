@@ -68,6 +68,12 @@ class _Mistake:
     def _reason(self, kind: Kind, text: str, cells: int, line: Sequence[Cell] = ()) -> Reason:
         return Reason(kind, text, tuple(self.board.cells_in(cells)), tuple(line or self.line))
 
+    def _is_reply_near(self) -> bool:
+        """A reply far away is about the whole chain, and not about the stone that was played."""
+        return bool(
+            self.board.grow(self._bit(self.played)) & self.board.grow(self._bit(self.reply))
+        )
+
     def _remedy(self, reply: Cell) -> str:
         return "Playing there first" if reply == self.better else str(self.better)
 
@@ -167,6 +173,8 @@ class _Mistake:
     def empty_threat(self) -> Reason | None:
         """The move makes a threat, and the reply both stops it and connects the rival."""
         reply, answered = self._bit(self.reply), self._along[0]
+        if not self._is_reply_near():
+            return None
         for ends in ends_near(self.before, self.mover, self._bit(self.played)):
             threat = ends.best(self.after) if isinstance(ends.target, Side) else None
             if not threat or any(ends.best(each) for each in (self.before, self.instead, answered)):
@@ -270,8 +278,7 @@ class _Mistake:
         """The better move would be connected where the move played is cut off."""
         played, better = self._bit(self.played), self._bit(self.better)
         near = self.board.grow(self.board.grow(played))
-        if not near & self._bit(self.reply):
-            # A cut far away is about the whole chain, and not about this stone.
+        if not self._is_reply_near():
             return None
         targets: list[Target] = [g for g in self.before.of(self.mover).groups if g & near]
         for target in targets + list(Side.of(self.mover)):

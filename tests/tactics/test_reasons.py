@@ -42,6 +42,8 @@ BROKEN_BRIDGE = after_blue("e5 f6", "", "f5")
         (after_blue("c5 d5 b7 c7", "c6", "k11"), "k1 b6", "b6", Kind.BLOCK,
          "connect c6 to the left side with b6"),
         (after_blue("c7", "c10", "c6"), "e9 j2", "d9", Kind.EMPTY_THREAT, "d9 stops it"),
+        (after_blue("j1 j3 k3 l3 l4 j5 i6 k6 i8 j9", "j2 k2 l2 j4 k4 i5 g7 i7 h8", "h10", 13),
+         "i2 d5", "k5", Kind.LINE, "d5 was better"),
         (after_blue("", "e5", "f6"), "f5 c9", "e6", Kind.INTRUSION, "cannot cut"),
     ],
 )  # fmt: skip
