@@ -84,7 +84,8 @@ def test_however_it_ends_the_game_is_kept_and_no_process_is_left(home, ending):
     if ending in ("SIGKILL", "hang-up"):
         with hex_tui(home) as terminal:
             terminal.wait_for("Resumed")
-            assert "Ann" in terminal.text and "Move 3" in terminal.text
+            terminal.wait_for("Ann")
+            terminal.wait_for("Move 3")
             assert terminal.screen.buffer[12][0].bg == "ffffff"
 
 
@@ -144,7 +145,7 @@ def test_an_unwritable_data_folder_warns_and_play_goes_on(tmp_path):
         terminal.wait_for("Cannot save")
         terminal.send("/b2\rq")
         terminal.wait_for("Quit without saving?")
-        assert "last b2" in terminal.text
+        terminal.wait_for("last b2")
 
 
 def test_opening_a_game_from_a_pipe_still_takes_keys(home):
