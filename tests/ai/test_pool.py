@@ -112,7 +112,9 @@ async def test_a_crash_in_native_code_is_logged_and_a_healthy_worker_is_not(home
     assert not log.exists()
     pool.workers[0].process.send_signal(signal.SIGABRT)
     await crash(pool)
-    assert "Fatal Python error" in log.read_text() and "worker.py" in log.read_text()
+    # Python's dump of a busy thread may break off, so only its beginning is certain.
+    assert "Fatal Python error: Aborted" in log.read_text()
+    assert "most recent call first" in log.read_text()
 
 
 async def test_a_job_that_the_worker_cannot_read_is_logged(home):
