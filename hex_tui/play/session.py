@@ -14,7 +14,7 @@ from hex_tui.play.view import Change, View
 from hex_tui.records.tree import Record
 
 # Too short to feel, and long enough for a healthy disk.
-_SAVE_GRACE_SECONDS = 0.1
+SAVE_GRACE_SECONDS = 0.1
 
 
 class Saver(Protocol):
@@ -71,7 +71,7 @@ class Session:
         """
         saving, is_behind = self._saving, self._late and not self._late.done()
         if saving and not saving.done() and not is_behind:
-            await asyncio.wait([asyncio.wrap_future(saving)], timeout=_SAVE_GRACE_SECONDS)
+            await asyncio.wait([asyncio.wrap_future(saving)], timeout=SAVE_GRACE_SECONDS)
         self._late = saving
 
     async def computers_done(self) -> None:

@@ -1,5 +1,6 @@
 """Where in the library the work on one record is kept."""
 
+from concurrent.futures import Future
 from pathlib import Path
 
 from hex_tui.records.tree import Record
@@ -39,13 +40,15 @@ class StudyFile:
     def has_failed(self) -> bool:
         return bool(self._file and self._file.has_failed)
 
-    def save(self) -> None:
+    def save(self) -> Future[None]:
         """Raises `TooLarge`, and changes nothing, if the record could not be read again."""
         file, flag = self._file, self._study_flag
         if file is None or (flag is None and self.record.root.end().state is not self._ending):
             file, flag = self._library.new_file(), [COPIED if self.is_copy else ""]
-        file.save(with_flags(self.record, {SHELVED: [""]} | ({STUDY: flag} if flag else {})))
+        flags = {SHELVED: [""]} | ({STUDY: flag} if flag else {})
+        writing = file.save(with_flags(self.record, flags))
         self._file, self._study_flag, self.has_edits = file, flag, True
+        return writing
 
     def close(self) -> None:
         if self._file and self.has_edits:

@@ -93,7 +93,9 @@ def test_an_edit_that_was_shown_survives_a_kill(home):
     with hex_tui(home, "study", "--size", "9x7") as terminal:
         terminal.wait_for("Move 0/0")
         terminal.send("R/i7\r\x1b[27uCworth keeping\x1b[27u")
-        terminal.wait_until(lambda: "worth keeping" in terminal.text and "Best" in terminal.text)
+        terminal.wait_until(
+            lambda: "worth keeping" in terminal.text and "╭─ Comment" not in terminal.text
+        )
         terminal.process.kill()
     (path,) = saved_games(home)
     assert all(part in path.read_text() for part in ("SZ[9:7]", "AB[i7]", "C[worth keeping]"))

@@ -1,5 +1,6 @@
 """Two windows, outside editors, and disks that are full or slow."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hex_tui.records.reading import read_game, read_games
 from hex_tui.records.tree import Record
 from hex_tui.storage import game_file
 from hex_tui.storage.origin import SgfFile
+from hex_tui.ui.study import saving
 from tests.helpers import saved_games
 from tests.ui.harness import ESCAPE, LEFT, game, running, typed
 
@@ -153,11 +155,28 @@ async def test_on_a_healthy_disk_a_move_is_saved_before_it_is_shown(monkeypatch)
             write(*arguments)
             shown.append("last f6" in player.output)
 
-        monkeypatch.setattr(session, "_SAVE_GRACE_SECONDS", 60)
+        monkeypatch.setattr(session, "SAVE_GRACE_SECONDS", 60)
         monkeypatch.setattr(game_file, "write_file", slow_write)
         player.waits_for_disk = False
         await player.type("\r")
         await player.see("last f6")
+        assert shown == [False]
+
+
+async def test_on_a_healthy_disk_an_edit_is_saved_before_it_is_shown(monkeypatch):
+    shown, write = [], game_file.write_file
+    async with empty_study() as player:
+
+        def slow_write(*arguments):
+            write(*arguments)
+            time.sleep(0.2)
+            shown.append("Move 1/1" in player.output)
+
+        monkeypatch.setattr(saving, "SAVE_GRACE_SECONDS", 60)
+        monkeypatch.setattr(game_file, "write_file", slow_write)
+        player.waits_for_disk = False
+        await player.type("\r")
+        await player.see("Move 1/1")
         assert shown == [False]
 
 

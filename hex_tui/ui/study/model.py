@@ -30,7 +30,7 @@ class Study:
         self.has_computer = save_privately is None
         self.record, self.analyst, self.saving = record, analyst, saving
         self.line, self.review = Line(record), LineReview(record, analyst)
-        save = saving.file.save if saving else save_privately
+        save = saving.save_edit if saving else save_privately
         self.editing = Editing(record, save) if save else Editing(record)
         self.explorer = Explorer(saving.index if saving else None)
         self.shows = {"best": shows_best, "mistakes": False, "numbers": False, "links": False}

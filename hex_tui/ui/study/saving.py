@@ -1,8 +1,10 @@
 """Where a study at this keyboard is saved: in the library, and on request in its own file."""
 
 import asyncio
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING
 
+from hex_tui.play.session import SAVE_GRACE_SECONDS
 from hex_tui.text import sentence
 
 if TYPE_CHECKING:
@@ -12,13 +14,24 @@ if TYPE_CHECKING:
 
 
 class Saving:
-    """Each method returns what to tell the user, or raises a `HexError`."""
+    """A method that returns text returns what to tell the user, or raises a `HexError`."""
 
     def __init__(
         self, file: "StudyFile", index: "GameIndex", origin: "Origin | None" = None
     ) -> None:
         self.file, self.index, self.origin = file, index, origin
         self._path_told = file.path
+        self._writing: Future[None] | None = None
+
+    def save_edit(self) -> None:
+        """Waits briefly for the disk, so that a kill cannot lose an edit that was shown.
+
+        A disk that has once been too slow is not waited for until it has caught up.
+        """
+        is_behind = self._writing and not self._writing.done()
+        self._writing = self.file.save()
+        if not is_behind:
+            wait([self._writing], SAVE_GRACE_SECONDS)
 
     def news(self) -> str:
         before, self._path_told = self._path_told, self.file.path
