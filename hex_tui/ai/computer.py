@@ -35,6 +35,10 @@ class Computer:
         """Raises `PlayerFailed`."""
         raise NotImplementedError
 
+    def objection_to(self, state: GameState) -> str:
+        """Why no help may be given here, for the little that a screen works out by itself."""
+        return ""
+
     def warm_up(self) -> None:
         """A question is likely to come soon."""
 

@@ -20,6 +20,9 @@ class Door(Computer):
         self._pool, self._run, self._why_not = pool, run, why_not
         self.networks = pool.networks
 
+    def objection_to(self, state: GameState) -> str:
+        return self._why_not([state])
+
     def warm_up(self) -> None:
         self._pool.warm_up()
 

@@ -32,11 +32,17 @@ def clock_face(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
+def periods_label(left: float, control: TimeControl) -> str:
+    """Of byo-yomi: (5) while they are still to come, and ×5 once they are running."""
+    if not (periods := control.periods_left(left)):
+        return ""
+    return f"({periods})" if left > control.periods * control.period else f"×{periods}"
+
+
 def time_in_words(left: float, control: TimeControl | None) -> str:
-    """With the periods of byo-yomi, as in 9:58 (5)."""
     if not (control and control.periods):
         return clock_face(left)
-    return f"{clock_face(control.on_face(left))} ({control.periods_left(left)})"
+    return f"{clock_face(control.on_face(left))} {periods_label(left, control)}".rstrip()
 
 
 def until_face_changes(seconds: float) -> float:

@@ -12,7 +12,7 @@ from hex_tui.club.tables.visit import Visit
 from hex_tui.engine import SWAP, Colour, parse_move
 from hex_tui.pages.looks import Looks, looks_of
 from hex_tui.play import words
-from hex_tui.play.clock import clock_face
+from hex_tui.play.clock import clock_face, periods_label
 from hex_tui.play.match import Stale
 from hex_tui.play.view import Change, Proposal, View
 from hex_tui.text import sentence
@@ -232,12 +232,11 @@ class TablePage(Page):
         if not (clocks and control):
             return None
         left = clocks.left(self.table.match.now())[seat := self.view.state.seat_of(colour)]
-        shown, periods = control.on_face(left), control.periods_left(left)
+        shown = control.on_face(left)
         ticks = (
             clocks.running is seat and shown < _TICKING_SECONDS and not self.club.clock.is_stopped
         )
-        is_main_time = left > control.periods * control.period
-        label = (f"({periods})" if is_main_time else f"×{periods}") * bool(control.periods)
+        label = periods_label(left, control)
         return Clock(clock_face(shown), label, round(shown, 1) if ticks else None)
 
     @property

@@ -290,3 +290,36 @@ async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog)
                 await guest.connection.run("help")
             await until(lambda a=app, g=guest: g.closed or not a.input_queue.backlog)
     assert "Traceback" not in caplog.text
+
+
+@pytest.mark.parametrize("place", ["game", "study"])
+async def test_no_bridges_are_shown_during_a_rated_game_of_ones_own(home, place):
+    async with serving(home) as host:
+        club = host.club
+        (seated, key), bob = known(club, "ann"), member(club, "bob")
+        finish(club, seated, bob, name="over")
+        ann = await visit(host.port, "ann", key=key)
+        await ann.see("Hex club")
+        if place == "game":
+            ann.type("c\r/b2\r")
+            await ann.see("Move 3")
+        else:
+            ann.type("p")
+            await ann.see("bob")
+            ann.type("\r")
+            await ann.see("Step")
+            ann.type("</b2\r")
+            await until(lambda: str(ann.app.screen.state.last_cell) == "b2")
+        screen = ann.app.screen
+
+        def shows_links():
+            screen.redraw()
+            return any(note.text in "rb:+" for note in screen.board.scene.notes.values())
+
+        ann.type("b")
+        await until(shows_links)
+        game(club, bob, seated, name="rated", rated=True, clock="5+0")
+        assert not shows_links()
+        ann.type("bb")
+        await ann.see("live rated game")
+        assert not shows_links()

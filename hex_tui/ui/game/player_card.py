@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from hex_tui.engine import Colour, GameState
-from hex_tui.play.clock import clock_face
+from hex_tui.play.clock import clock_face, periods_label
 from hex_tui.records.time_control import TimeControl
 from hex_tui.ui.common.display import DisplayApp, DisplaySettings
 from hex_tui.ui.common.panels import line_of, spread
@@ -37,11 +37,11 @@ class Standing(NamedTuple):
     score: int | None = None
     tag: str = ""
     # Of byo-yomi.
-    periods: int = 0
+    periods: str = ""
 
     def with_time(self, left: float, control: TimeControl) -> "Standing":
         seconds = math.ceil(round(control.on_face(left), 6))
-        return self._replace(seconds=seconds, periods=control.periods_left(left))
+        return self._replace(seconds=seconds, periods=periods_label(left, control))
 
 
 def _ticked_face(old: Standing, new: Standing) -> str:
@@ -96,7 +96,7 @@ class PlayerCard(Widget):
             after = Content.styled(
                 clock_face(seconds), "bold $accent" if is_low else "bold" if is_lit else "$muted"
             )
-            after = Content.assemble((f"({periods}) " if periods else "", "$muted"), after)
+            after = Content.assemble((f"{periods} " if periods else "", "$muted"), after)
         # A long name gives way to its tag.
         if tag:
             room = max(3, width - after.cell_length - len(tag) - 2)

@@ -79,7 +79,7 @@ class GameScreen(ExplainingScreen):
         self._news = News(news)
         self._hint: dict[Cell, Note] = {}
         self._hint_words = ""
-        self._shows_links = False
+        self._wants_links = False
         self._questions = Questions(self, me, self._ask_what_is_due)
         self._tick: asyncio.TimerHandle | None = None
         self._unsubscribe = me.match.subscribe(self._hear)
@@ -91,6 +91,10 @@ class GameScreen(ExplainingScreen):
     @property
     def pool(self) -> "Computer":
         return self._pool()
+
+    @property
+    def _shows_links(self) -> bool:
+        return self._wants_links and not self.pool.objection_to(self.view.state)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -386,7 +390,9 @@ class GameScreen(ExplainingScreen):
     def action_links(self) -> None:
         from hex_tui.ui.board.overlays import LINKS_LEGEND
 
-        self._shows_links = not self._shows_links
+        if not self._wants_links and (objection := self.pool.objection_to(self.view.state)):
+            raise Refused(objection)
+        self._wants_links = not self._wants_links
         self.redraw()
         self.say(LINKS_LEGEND if self._shows_links and not self.standing_message() else "")
 

@@ -2,6 +2,7 @@
 
 from hex_tui.ai.reports import Analysis, Candidate
 from hex_tui.engine import Cell, GameState
+from hex_tui.play.match import Refused
 from hex_tui.records.tree import Action, Node, Record
 from hex_tui.ui.common.workspace import Workspace
 from hex_tui.ui.study.analysis import Analyst
@@ -62,6 +63,10 @@ class Study:
         return is_wanted and self.node in self.review.points and not self.editing.tool
 
     @property
+    def marks_links(self) -> bool:
+        return self.shows["links"] and not self.analyst.pool.objection_to(self.state)
+
+    @property
     def wants_analysis(self) -> bool:
         is_wanted = self.shows["best"] or self.workspace.analyses_freely
         return is_wanted and not (self.editing.tool or self.explorer.is_on or self.state.outcome)
@@ -76,6 +81,9 @@ class Study:
 
     def toggle(self, layer: str) -> None:
         """The best moves and the explorer share a panel, so each puts the other away."""
+        is_asking_for_links = layer == "links" and not self.shows[layer]
+        if is_asking_for_links and (objection := self.analyst.pool.objection_to(self.state)):
+            raise Refused(objection)
         if layer == "explorer":
             self.explorer.toggle()
         elif layer == "best" and self.explorer.is_on:

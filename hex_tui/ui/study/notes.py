@@ -30,7 +30,7 @@ def _line_notes(state: GameState, pointed: Candidate) -> dict[Cell, Note]:
 def notes_for(study: Study, letters: bool, narrow: bool) -> dict[Cell, Note]:
     """With `letters`, stones keep theirs. `narrow` cells hold two characters with no gap."""
     node, state = study.node, study.state
-    notes = overlays.link_notes(state) if study.shows["links"] and not state.outcome else {}
+    notes = overlays.link_notes(state) if study.marks_links and not state.outcome else {}
     if study.shows["numbers"]:
         notes |= overlays.number_notes(node, letters)
     if study.pointed:

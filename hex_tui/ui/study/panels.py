@@ -100,7 +100,7 @@ def remarks(
     findings = study.analyst.findings.get(state)
     rated = study.analyst.first_moves.get(state, {}) if study.marks_best_moves else {}
     said = (
-        overlays.intrusion_warning(state) if study.shows["links"] else "",
+        overlays.intrusion_warning(state) if study.marks_links else "",
         words.proof(state, findings) if findings and study.shows["best"] else "",
         outcome_of(study.record, state) if state.outcome else "",
         point.summary if point and (is_roomy or not point.reason) else "",
