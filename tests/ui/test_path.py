@@ -3,6 +3,7 @@
 import pytest
 
 from hex_tui.coach.path import move_to_check, next_game
+from hex_tui.coach.topics import TOPICS
 from hex_tui.engine import Colour, Concede, parse_move
 from hex_tui.play.options import GameOptions
 from hex_tui.records.sgf_writer import write_sgf
@@ -33,9 +34,21 @@ async def test_a_move_that_throws_the_game_away_can_be_taken_back_and_the_game_i
         await player.type("xy")
         await player.see("Helped by the coach")
         await player.until(lambda: player.screen._topic)
-        assert player.reads("Learn: ")
+        await player.see(f"Learn: {player.screen._topic.short_title}")
         await player.type("N")
         await player.see("Lesson")
+
+
+@pytest.mark.parametrize("size", [3, 5, 7, 11, 13, 19])
+async def test_the_next_step_is_not_cut_short_at_80x24(size):
+    record = against(1, size)
+    record.root.extra[HELPED] = [""]
+    record.append(Concede(Colour.RED))
+    async with resumed(record) as player:
+        player.screen._topic = topic = max(TOPICS.values(), key=lambda t: len(t.short_title))
+        await player.screen.show_result()
+        await player.settle()
+        assert player.reads(f"N Learn: {topic.short_title}") and player.reads("esc Menu")
 
 
 async def test_the_setting_turns_the_offer_off_and_a_plain_undo_is_no_help():
