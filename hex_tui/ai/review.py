@@ -131,8 +131,11 @@ class Reviewer:
         effort = network.effort(state.board)
         if state.rules.variant.is_classic and len(state.board.cells) <= _TINY_BOARD_CELLS:
             # The solver proves every position there, and the search only orders the moves.
-            visits = ("fast_visits", "full_visits", "hint_visits")
-            return effort._replace(**{n: min(_TINY_VISITS, getattr(effort, n)) for n in visits})
+            return effort._replace(
+                fast_visits=min(_TINY_VISITS, effort.fast_visits),
+                full_visits=min(_TINY_VISITS, effort.full_visits),
+                hint_visits=min(_TINY_VISITS, effort.hint_visits),
+            )
         return effort
 
     def _budget_for(self, states: Sequence[GameState], seconds: float | None) -> Budget:

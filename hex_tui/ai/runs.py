@@ -81,7 +81,7 @@ class _Game:
     def close_answers(self, taken: set[int]) -> Iterator[Habit]:
         """Where the search is hopeless, its better moves say nothing, and only the shape can."""
         for run in habits.close_answers(self.states):
-            if taken.isdisjoint(run) and self.kept(run[0]) < _HOPELESS > self.kept(run[-1]):
+            if taken.isdisjoint(run) and max(self.kept(run[0]), self.kept(run[-1])) < _HOPELESS:
                 yield self.habit(run, Reason(Kind.CLOSE_BLOCK, ""))
 
 

@@ -88,10 +88,8 @@ def _admission(flags: argparse.Namespace) -> Admission:
     admission = Admission(keys, password)
     if flags.public and not admission.is_open:
         raise UsageError("--public admits anyone, so it cannot go with keys or a password")
-    outward = (
-        "--web-url" if flags.web_url else not is_loopback(flags.host) and f"--host {flags.host!r}"
-    )
-    if outward and admission.is_open and not flags.public:
+    if admission.is_open and not flags.public and (flags.web_url or not is_loopback(flags.host)):
+        outward = "--web-url" if flags.web_url else f"--host {flags.host!r}"
         raise UsageError(f"{outward} needs --authorized-keys FILE, --password or --public")
     return admission
 

@@ -31,9 +31,12 @@ class Devices:
         self._club, self._logins, self._invitations = club, logins, invitations
         self._stored = club.store.devices
 
-    def url_of(self, code: str) -> str:
+    def check_has_pages(self) -> None:
         if not self._club.settings.web_url:
             raise GuestRefused("this club has no web pages; its host can add --web to serve")
+
+    def url_of(self, code: str) -> str:
+        self.check_has_pages()
         return f"{self._club.settings.web_url}/join/{code}"
 
     def new_link(self, guest: Guest) -> str:

@@ -6,6 +6,7 @@ from hex_tui.club.tables.table import Table
 from hex_tui.club.tables.visit import Visit
 from hex_tui.club.tournaments.tournament import Stage, Tournament
 from hex_tui.play.words import counted
+from hex_tui.records.time_control import DAY
 from hex_tui.text import sentence
 
 YOUR_MOVE = "Your move"
@@ -41,15 +42,11 @@ def title_of(club: Club, table: Table) -> str:
     return f"{table.title}{ratings} v ({'members' if table.terms.members_only else 'open'})"
 
 
-def terms_of(table: Table) -> str:
-    return f"{table.rules} rated" if table.terms.rated else table.rules
-
-
 def time_to_move(table: Table) -> str:
     """By correspondence. It is coarse, because a lobby is not redrawn as time passes."""
     if table.is_live or (seconds := table.timekeeper.seconds_to_move) is None:
         return ""
-    return f"{seconds / 86_400:.0f}d" if seconds >= 2 * 86_400 else f"{seconds // 3600:.0f}h"
+    return f"{seconds / DAY:.0f}d" if seconds >= 2 * DAY else f"{seconds // 3600:.0f}h"
 
 
 def people(club: Club, guest: Guest) -> list[Guest]:

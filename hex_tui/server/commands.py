@@ -242,7 +242,7 @@ class Commands:
 
     def _link(self) -> list[str]:
         # Refused before it makes a member.
-        self._club.devices.url_of("")
+        self._club.devices.check_has_pages()
         url = self._club.devices.new_link(self._club.logins.log_in(*self._client))
         return [f"{url}\n", qr_text(url, self._is_ascii), f"{LINK_ADVICE}\n"]
 

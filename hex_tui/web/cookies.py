@@ -10,9 +10,10 @@ from aiohttp import web
 from hex_tui.club.club import Club
 from hex_tui.club.errors import GuestRefused
 from hex_tui.club.guests import Guest, new_code
+from hex_tui.records.time_control import DAY
 
 # The longest that browsers allow. Every page renews it.
-_SECONDS = 400 * 86_400
+_SECONDS = 400 * DAY
 
 
 class Cookies:

@@ -28,7 +28,8 @@ class NewGamePage(Page):
 
     @property
     def levels(self) -> dict[int, str]:
-        return {level: LEVEL_WORDS[level][0] for level in self.club.pool.networks.levels}
+        levels = self.club.pool.networks.levels
+        return {level: f"{level}: {LEVEL_WORDS[level][0]}" for level in levels}
 
     @property
     def clocks(self) -> dict[str, str]:

@@ -140,13 +140,18 @@ class Page:
 
     @property
     def tab_title(self) -> str:
+        return f"{self.what_is_due}{self.title}"
+
+    @property
+    def what_is_due(self) -> str:
+        """Anywhere in the club, as the start of a tab's title."""
         club, guest = self.club, self.guest
         if lobby.check_ins(club, guest):
-            return f"Check in · {self.title}"
+            return "Check in · "
         if turns := len(club.tables.turns(guest)):
-            return f"({turns}) Your move · {self.title}"
+            return f"({turns}) Your move · "
         challenges = len(club.tables.challenges_to(guest))
-        return f"({challenges}) Challenge · {self.title}" if challenges else self.title
+        return f"({challenges}) Challenge · " if challenges else ""
 
     @property
     def last_commit(self) -> int:

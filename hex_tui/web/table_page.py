@@ -140,8 +140,7 @@ class TablePage(Page):
     def tab_title(self) -> str:
         if self.visit and (self.is_my_move or self.visit.must_answer):
             return f"● Your move · {self.table.title}"
-        self.title = self.table.title
-        return super().tab_title
+        return f"{self.what_is_due}{self.table.title}"
 
     @property
     def last_commit(self) -> int:
@@ -170,7 +169,7 @@ class TablePage(Page):
         me, view, said = self.me, self.view, []
         if self.table.is_offer and (self.may_sit or me.seats):
             whom = f" to {invited.name}" if (invited := self.table.seating.invited) else ""
-            return [f"{self.table.title} offers {self.lobby.terms_of(self.table)}{whom}."]
+            return [f"{self.table.title} offers {self.table.rules_and_stakes}{whom}."]
         if request := view.request:
             asker = "You ask" if request.by & me.seats else f"{view.names[min(request.by)]} asks"
             said.append(f"{asker} to {request.proposal.value}.")

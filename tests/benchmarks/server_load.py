@@ -288,7 +288,7 @@ def main():
         if flags.scenario in ("club", "memory"):
             fill_database(Path(home, "server"), chance)
         is_web, web_port = flags.scenario == "web", unused_port()
-        tokens = web.enrol(Path(home, "server"), (flags.guests or GUESTS["web"]) * is_web)
+        tokens = web.enrol(Path(home, "server"), flags.guests or GUESTS["web"]) if is_web else []
         web_flags = ("--web", str(web_port)) * is_web
         server, port, _ = start_server("--max-connections", "1000", *web_flags)
         try:

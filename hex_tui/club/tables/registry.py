@@ -139,9 +139,7 @@ class Tables:
         self._take(table, table.seating.free[0], guest)
         self._add(table)
         if terms.invited is not None:
-            news = News(
-                f"{guest.label} challenges you: {table.rules}{' rated' * terms.rated}.", name
-            )
+            news = News(f"{guest.label} challenges you: {table.rules_and_stakes}.", name)
             self._club.online.tell(member_claim(terms.invited), news)
         return self.visit(table, guest)
 

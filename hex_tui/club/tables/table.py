@@ -231,6 +231,10 @@ class Table:
         return " v ".join(self.label_of(seat) for seat in seats if seat not in free)
 
     @property
+    def rules_and_stakes(self) -> str:
+        return f"{self.rules} rated" if self.terms.rated else self.rules
+
+    @property
     def summary(self) -> str:
         stakes = self.terms.event or ("rated" if self.terms.rated else "unrated")
         if self.terms.members_only and self.is_offer:

@@ -162,7 +162,9 @@ class LobbyScreen(ClubScreen):
 
     def _table_row(self, table: Table, is_our_move: bool) -> Row:
         title, left = lobby.title_of(self.club, table), lobby.time_to_move(table) * is_our_move
-        return Row(table, (f" {title}", lobby.terms_of(table), left), "bold" if is_our_move else "")
+        return Row(
+            table, (f" {title}", table.rules_and_stakes, left), "bold" if is_our_move else ""
+        )
 
     @on(RowList.OptionHighlighted, "#games")
     def _show_chosen(self) -> None:
