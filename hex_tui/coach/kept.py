@@ -14,7 +14,7 @@ from hex_tui.storage.files import write_file
 
 FOLDER, MAPS_FOLDER = "reviews", "first-moves"
 # Raise it whenever the same game would get another review.
-METHOD = 3
+METHOD = 4
 
 _Kept = TypeVar("_Kept", Review, FirstMoveMap)
 

@@ -166,6 +166,19 @@ def failed_intrusion(at: Punishment) -> Reason | None:
     return None
 
 
+def needless_answer(at: Punishment) -> Reason | None:
+    """The move touches the rival's last stone, and best play leaves that place alone either way."""
+    last, grow = at.before.state.last_cell, at.board.grow
+    if not (last and at.before.state.stone_at(last) is at.rival and at.played in last.around()):
+        return None
+    best_play = at.board.mask([*at.better_line[:3], *at.line[:3:2]])
+    if best_play & grow(grow(at.bit(last))):
+        return None
+    text = f"There was no need to answer {last} yet. {at.better} was more urgent, and now"
+    text += f" {at.rival.label} gets to play {'there' if at.reply == at.better else at.reply}."
+    return _reason(at, Kind.NEEDLESS_ANSWER, text, 0)
+
+
 def close_block(at: Punishment) -> Reason | None:
     found = habits.close_block(at.before.state, at.played, at.reply, at.better)
     return found and Reason(found.kind, found.text, found.cells, at.line)
@@ -287,7 +300,11 @@ def _heading(at: Punishment, ends: Ends) -> str:
 
 def _answer(at: Punishment, cause: Cause) -> str:
     if cause.preparation:
-        return f"The line from {at.better} prevents that"
+        answer = at.better_line[2 * cause.preparation]
+        if answer == at.reply:
+            return f"{at.better} first, then {answer}, prevents that"
+        # Naming the better move as well could make five cells.
+        return f"The better line stops that at {answer}"
     if not cause.change.is_cut:
         return f"{_remedy(at)} blocks that"
     if at.stand_in(cause.change.ends) and at.better != at.reply:
@@ -333,5 +350,5 @@ def _sets_out(at: Punishment, ends: Ends) -> bool:
 DETECTORS: tuple[Callable[[Punishment], Reason | None], ...] = (
     ignored_threat, dead_stone, needless_defence, failed_ladder, allowed_ladder, decided_link,
     missed_win, open_road, close_block, killed_stone, failed_intrusion, blocked_attempt,
-    delayed_link, slow_move, edge_stone,
+    delayed_link, slow_move, edge_stone, needless_answer,
 )  # fmt: skip

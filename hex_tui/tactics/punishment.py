@@ -40,7 +40,7 @@ class Punishment:
         assert state.to_move is not None
         self.board, self.mover, self.rival = state.board, state.to_move, state.to_move.rival
         self.played, self.better, self.reply = played, better_line[0], line[0]
-        self.line, self._better_line, self.tactics = tuple(line), better_line, tactics
+        self.line, self.better_line, self.tactics = tuple(line), better_line, tactics
         self.before, self.instead = tactics(state), tactics(state.play(self.better))
         self.after = tactics(state.play(played))
         self.answered = tactics(self.after.state.play(self.reply))
@@ -116,7 +116,7 @@ class Punishment:
         return ends.hold(self.tactics(state)) if is_cut else not ends.best(self.tactics(state))
 
     def _along_the_better_line(self) -> Iterator[GameState]:
-        moves = self._better_line[: 2 * _MOST_PREPARATION + 1]
+        moves = self.better_line[: 2 * _MOST_PREPARATION + 1]
         states = list(accumulate(moves, GameState.play, initial=self.before.state))
         return (state for state in states[1::2] if not state.outcome)
 

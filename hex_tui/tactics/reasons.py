@@ -14,6 +14,7 @@ class Kind(Enum):
     MISSED_WIN = "missed_win"
     DEAD = "dead"
     WASTED = "wasted"
+    NEEDLESS_ANSWER = "needless_answer"
     LADDER = "ladder"
     BRIDGE = "bridge"
     TEMPLATE = "template"

@@ -167,6 +167,17 @@ TOWARDS_THE_SIDE = drawn("""
        . . B . b . . . .
         . . . . . . . . .
 """)
+CORNER_PLAY = drawn("""
+. . . . . . . . .
+ . . . . . . . . .
+  . . . . . . . . .
+   . . . . . . . . .
+    . . . . B . . . .
+     . . . . . . . . .
+      . . R . . . . . .
+       . . . . . . . . .
+        . b . . . . . . .
+""")
 # A group that Red does not need hangs by one cell.
 SPARE_STONE = drawn("""
 . . . . R . . . .
@@ -193,7 +204,8 @@ SPEAKS = [
     ("allowed_ladder", BLUES_LADDER, "f2 / e3 / e3", "After e3, Blue's ladder runs to"),
     ("decided_link", BROKEN_BRIDGE, "a9 / e5 / e5", "bridge from e4 to f5 open, and Blue cuts it"),
     ("decided_link", ONE_GAP, "e4 / e3 / e3", "at e3, and can no longer be stopped"),
-    ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "The line from h2 prevents"),
+    ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "h2 first, then e5, prevents"),
+    ("decided_link", ONE_GAP, "e4 / a1 f6 d3 / e3", "The better line stops that at d3"),
     ("missed_win", A_WIN, "b4 / b3 / d1", "After b3, Red could no longer have been stopped"),
     ("open_road", OPEN_ROAD, "c3 / a6 / a6", "After a6, Blue can no longer be stopped"),
     ("close_block", ONE_STONE_EACH, "e6 / c6 / e7", "too close: Blue steps round it at e7"),
@@ -203,6 +215,12 @@ SPEAKS = [
     ("delayed_link", BROKEN_BRIDGE, "a9 / e5 / b2 b1 e5", "Later, this leaves the bridge"),
     ("slow_move", ONE_STONE_EACH, "c4 / g3 / h8", "A bridge from c3 to b5 goes twice as far"),
     ("edge_stone", ONE_STONE_EACH, "i1 / d6 / h8", "A lone stone by the edge"),
+    (
+        "needless_answer",
+        CORNER_PLAY,
+        "c8 / f3 / g4",
+        "no need to answer b9 yet. f3 was more urgent",
+    ),
 ]
 SILENT = [
     ("ignored_threat", THREAT, "d3 / b4 / c3"),
@@ -229,6 +247,11 @@ SILENT = [
     ("slow_move", TOWARDS_THE_SIDE, "d7 / h3 / h3"),
     ("edge_stone", ONE_STONE_EACH, "i1 / a9 / h8"),
     ("edge_stone", ONE_STONE_EACH, "c2 / d6 / h8"),
+    # It is no answer, there is a better answer, the answer only waits, and it is punished there.
+    ("needless_answer", CORNER_PLAY, "e8 / f3 / g4"),
+    ("needless_answer", CORNER_PLAY, "c8 / d8 / g4"),
+    ("needless_answer", CORNER_PLAY, "c8 / f3 g4 c8 / g4"),
+    ("needless_answer", CORNER_PLAY, "c8 / f3 / g4 g3 c9"),
 ]
 
 
