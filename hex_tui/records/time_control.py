@@ -64,10 +64,11 @@ class TimeControl(NamedTuple):
     @property
     def in_words(self) -> str:
         if self.is_correspondence:
-            days, more = f"{self.base / DAY:g} day{'s' * (self.base != DAY)}", self.increment / DAY
-            return (
-                f"{days} a move" if self.base == self.cap else f"{days}, and {more:g} more a move"
-            )
+            days = f"{self.base / DAY:g} day{'s' * (self.base != DAY)}"
+            if self.increment >= self.cap == self.base:
+                return f"{days} a move"
+            cap = f", up to {self.cap / DAY:g}" if self.cap < math.inf else ""
+            return f"{days}, and {self.increment / DAY:g} more a move{cap}"
         if self.periods:
             return f"{self.base / 60:g} min, then {self.periods} periods of {self.period:g} s"
         return f"{self.base / 60:g} min, and {self.increment:g} s a move"

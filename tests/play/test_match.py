@@ -212,6 +212,20 @@ def test_what_each_kind_of_clock_gives_back_after_a_move(clock, thoughts, faces)
     assert match.view.state.outcome.reason is Ending.TIME
 
 
+@pytest.mark.parametrize(
+    ("clock", "words"),
+    [
+        ("1d", "1 day a move"),
+        ("3d+5d/3d", "3 days a move"),
+        ("3d+1d", "3 days, and 1 more a move"),
+        ("3d+1d/3d", "3 days, and 1 more a move, up to 3"),
+        ("3d+1d/10d", "3 days, and 1 more a move, up to 10"),
+    ],
+)
+def test_a_clock_of_days_promises_no_more_time_than_it_gives(clock, words):
+    assert TimeControl.parse(clock).in_words == words
+
+
 @given(
     st.text("0123456789.+x/dse- ", max_size=12)
     | st.from_regex(r"\d(d\+\dd(/\dd)?|\+\dx\ds)", fullmatch=True)
