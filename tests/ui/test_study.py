@@ -108,6 +108,16 @@ async def test_every_edit_is_in_a_menu_for_the_mouse():
         assert not player.reads("Set up blue")
 
 
+@pytest.mark.parametrize("key", ["d", "P", "!"])
+async def test_a_key_that_the_menu_of_edits_shows_works_there_once(key):
+    results = []
+    for keys in (key, "e" + key):
+        async with study("7x7 c2 d4 e5") as player:
+            await player.type(keys)
+            results.append(write_sgf(player.screen.record))
+    assert results[0] == results[1] != write_sgf(read_game("7x7 c2 d4 e5"))
+
+
 async def test_an_opened_file_changes_only_when_saved_to(home):
     path = Path("lesson.sgf")
     path.write_text(NOTED)

@@ -134,10 +134,15 @@ class Question(Dialog[bool]):
 
 
 class Picker(Dialog[int]):
+    """`keys` choose the first items at once. Each is written as in a `Binding`."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close", show=False)]
 
-    def __init__(self, title: str, items: Sequence[Content], index: int = 0) -> None:
+    def __init__(
+        self, title: str, items: Sequence[Content], index: int = 0, keys: Sequence[str] = ()
+    ) -> None:
         super().__init__(title)
+        self._by_key = {key: at for at, each in enumerate(keys) for key in each.split(",")}
         self.options = Options(*items, compact=True)
         self.options.highlighted = index
 
@@ -146,6 +151,11 @@ class Picker(Dialog[int]):
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.options.scroll_to_highlight)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._by_key:
+            event.stop()
+            self.action_close(self._by_key[event.key])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_close(event.option_index)

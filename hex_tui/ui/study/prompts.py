@@ -50,7 +50,7 @@ class Prompts:
                 await screen.run_action([*(b.action for b in offered), "app.command_palette"][at])
 
         items.append(words.menu_line("All commands", "ctrl+p"))
-        app.push_screen(Picker("Edit", items), chosen)
+        app.push_screen(Picker("Edit", items, keys=[each.key for each in offered]), chosen)
 
     def ask_for_label(self, cell: Cell) -> None:
         from hex_tui.ui.common.text_prompt import TextPrompt
