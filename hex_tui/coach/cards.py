@@ -70,9 +70,11 @@ def cards_from(
         and state.rules.variant.is_classic
         and not is_opening(state)
     ]
+    # A cell that is missed move after move is one puzzle.
+    worst = {point.better.move: point for point in sorted(own, key=lambda point: point.loss)}
     return [
         Card(moment.state, moment.point.played, moment.point.better.move, reason, game)
-        for moment in costliest(states, own)
+        for moment in costliest(states, worst.values())
         if (reason := moment.point.reason)
     ]
 

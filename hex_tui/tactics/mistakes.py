@@ -7,7 +7,7 @@ from functools import cache
 from hex_tui.engine import Cell, GameState
 from hex_tui.engine.editing import place_as
 from hex_tui.tactics import habits
-from hex_tui.tactics.changes import Ends, ends_near, is_direct
+from hex_tui.tactics.changes import Ends, ends_near, is_direct, joins
 from hex_tui.tactics.connections import Side, double_threat
 from hex_tui.tactics.ladders import Ladder
 from hex_tui.tactics.patterns import intrusions
@@ -31,18 +31,22 @@ class Mistake:
     """`better` is a line that begins with the better move."""
 
     def __init__(self, state: GameState, played: Cell, better: Line) -> None:
-        self._position = cache(Tactics), state, played, better
+        self._position, self._better = (cache(Tactics), state, played), better
         self._punished_by = cache(self._punishment)
 
-    def _punishment(self, line: tuple[Cell, ...]) -> Punishment:
-        return Punishment(*self._position, line[:_LONGEST_LINE])
+    def _punishment(self, line: tuple[Cell, ...], is_best: bool = False) -> Punishment:
+        """A long better line settles many links in passing, so a lesser reply meets one move."""
+        better = self._better if is_best else self._better[:1]
+        return Punishment(*self._position, better, line[:_LONGEST_LINE])
+
+    def _punishments(self, refutations: Sequence[Line]) -> list[Punishment]:
+        return [self._punished_by(tuple(line), at == 0) for at, line in enumerate(refutations)]
 
     def reason(self, refutations: Sequence[Line]) -> Reason:
         """Each refutation begins with a reply to the move played, and the best comes first."""
-        best = self._punished_by(tuple(refutations[0]))
+        best, *_ = known = self._punishments(refutations)
         clearest = max(
-            map(self._punished_by, map(tuple, refutations)),
-            key=lambda each: _weight(each) * (_BEST_REPLY_BONUS if each is best else 1),
+            known, key=lambda each: _weight(each) * (_BEST_REPLY_BONUS if each is best else 1)
         )
         for detect in DETECTORS:
             if reason := detect(clearest if detect is decided_link else best):
@@ -54,11 +58,10 @@ class Mistake:
 
         The search likes to begin with forcing moves, which hide the point of a refutation.
         """
-        known = [self._punished_by(tuple(line)) for line in refutations]
-        best, better = known[0], self._position[3]
+        best, *_ = known = self._punishments(refutations)
         if any(detect(best) for detect in DETECTORS[: DETECTORS.index(decided_link)]):
             return []
-        cells = dict.fromkeys([*better[:5:2], *best.line[1:5]])
+        cells = dict.fromkeys([*self._better[:5:2], *best.line[1:5]])
         free = (cell for cell in cells if best.after.state.stone_at(cell) is None)
         others = sorted((self._punished_by((cell,)) for cell in free), key=_weight, reverse=True)
         to_beat = max(_BEST_REPLY_BONUS * _weight(best), *map(_weight, known))
@@ -129,7 +132,8 @@ def dead_stone(at: Punishment) -> Reason | None:
         text = f"{at.played} was a dead cell: no stone there can change who wins."
         return _reason(at, Kind.DEAD, text, played)
     if played & captured:
-        text = f"{at.rival.label} can answer {at.played} and make it useless, so it gains nothing."
+        text = f"{at.rival.label} can answer {at.played} and make it useless."
+        text += f" {at.better} was better."
         return _reason(at, Kind.DEAD, text, captured & at.board.grow(played))
     return None
 
@@ -190,13 +194,11 @@ def slow_move(at: Punishment) -> Reason | None:
 
 
 def edge_stone(at: Punishment) -> Reason | None:
-    """On an open board, a lone stone by the edge where the better move is well inside."""
+    """On an open board, a lone stone by the edge where the better move is further in."""
     board, stones = at.board, sum(at.before.state.masks)
     played, better = (min(s.row_of(board, cell) for s in Side) for cell in (at.played, at.better))
     is_alone = not board.grow(at.bit(at.played)) & stones
-    if not (
-        is_alone and played <= min(2, better - 2) and 5 * stones.bit_count() < len(board.cells)
-    ):
+    if not (is_alone and played <= 2 < better and 5 * stones.bit_count() < len(board.cells)):
         return None
     text = f"A lone stone by the edge does little while the middle is open. {at.better} does more."
     return _reason(at, Kind.EDGE, text, at.bit(at.played))
@@ -307,8 +309,12 @@ def _answer(at: Punishment, cause: Cause) -> str:
         return f"The better line stops that at {answer}"
     if not cause.change.is_cut:
         return f"{_remedy(at)} blocks that"
-    if at.stand_in(cause.change.ends) and at.better != at.reply:
-        return f"{at.better} would have stayed connected"
+    if at.stand_in(cause.change.ends):
+        # The link is from the stone played, which the better move would not have kept.
+        is_there = at.better == at.reply
+        return (
+            "That was the cell to play" if is_there else f"{at.better} would have stayed connected"
+        )
     return f"{_remedy(at)} keeps the link"
 
 
@@ -328,6 +334,9 @@ def delayed_link(at: Punishment) -> Reason | None:
 
 def blocked_attempt(at: Punishment) -> Reason | None:
     """The move sets out for a side or for a new group, and the reply beside it ends that."""
+    made = joins(at.before, at.after, at.played)
+    if any(not isinstance(each.ends.target, Side) for each in made):
+        return None
     for change in sorted(at.needed_changes, key=at.needed_changes.__getitem__, reverse=True):
         named = change.ends.named(at.after, at.bit(at.reply))
         far = named[named[0] == at.played]

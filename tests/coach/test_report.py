@@ -141,6 +141,13 @@ def test_a_wild_game_gets_only_a_few_moments_and_the_learners_are_among_them():
     assert [moment.number for moment in moments] == [1, 3, 5, 7, 8]
 
 
+def test_a_cell_that_is_missed_again_and_again_makes_one_card():
+    states = game(position(11), "a1 b1 c1 d1 e1 f1 g1 h1")
+    states, review = told(states, *(("e7" if n == 2 else "f6", 0.7 + n / 100) for n in range(9)))
+    cards = cards_from(states, review, Seat.ONE)
+    assert [f"{card.played} {card.better}" for card in cards] == ["c1 e7", "g1 f6"]
+
+
 @pytest.mark.parametrize("variant", ["standard", "reverse", "three", "weighted"])
 def test_every_variant_gets_a_report_that_repeats_and_is_kept_whole(variant, home):
     start = new_game(

@@ -12,6 +12,7 @@ import pytest
 
 from hex_tui.engine import Cell
 from hex_tui.engine.editing import position
+from hex_tui.records.reading import read_game
 from hex_tui.tactics import mistakes
 from hex_tui.tactics.mistakes import DETECTORS, Mistake
 from hex_tui.tactics.position import Tactics
@@ -215,6 +216,7 @@ SPEAKS = [
     ("delayed_link", BROKEN_BRIDGE, "a9 / e5 / b2 b1 e5", "Later, this leaves the bridge"),
     ("slow_move", ONE_STONE_EACH, "c4 / g3 / h8", "A bridge from c3 to b5 goes twice as far"),
     ("edge_stone", ONE_STONE_EACH, "i1 / d6 / h8", "A lone stone by the edge"),
+    ("edge_stone", ONE_STONE_EACH, "g2 / c7 / h8", "c7 does more"),
     (
         "needless_answer",
         CORNER_PLAY,
@@ -279,6 +281,28 @@ def test_every_detector_has_both_kinds_of_case():
     assert names == {case[0] for case in SPEAKS} == {case[0] for case in SILENT}
 
 
+def test_a_later_move_of_the_better_line_answers_only_the_best_reply():
+    mistake = Mistake(BROKEN_BRIDGE, *cells("c7"), cells("h2 h3 e5"))
+    assert "cuts it at e5" in mistake.reason([cells("e5"), cells("b2")]).text
+    assert "e5" not in mistake.reason([cells("b2"), cells("e5")]).text
+
+
 def test_where_nothing_passes_only_the_line_is_given():
     reason = Mistake(BROKEN_BRIDGE, *cells("c7"), cells("g7")).reason([cells("b2 b1")])
     assert (reason.text, reason.cells) == ("Blue's best answer is b2; g7 was better.", ())
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "words"),
+    [
+        # The move joins two groups, so it is no idle run at a side.
+        ("13x13 a3 d7 e9 j11 l11 i6 h6 g8 f7 e10 d10 c12 d11 d12 e11 e12 f11 f12 g11 g12 i11 h11"
+         " i10 h10 j8 i9 k8", "h8 / i8 / i7 h7", "Red's best answer is i7; i8 was better."),
+        # The stone played is an end of the link, so the better move cannot be said to keep it.
+        ("13x13 a3 swap f4 f6 k10 k12 h6 h5 i5 i4 j4 h8 g8 h7 g7 g9 f9 e11 d11 e10 d9 d10 b11 c10",
+         "b10 / c9 / c9", "Red cuts d9 from b10 at c9. That was the cell to play."),
+    ],
+)  # fmt: skip
+def test_the_stone_played_is_not_misread(game, moves, words):
+    (move,), better, line = map(cells, moves.split("/"))
+    assert Mistake(read_game(game).current.state, move, better).reason([line]).text == words

@@ -284,7 +284,9 @@ async def test_a_comment_is_written_beside_the_board(terminal):
 
 async def test_a_pasted_game_is_added_with_one_key(home):
     async with game() as player:
-        await player.type(pasted(NOTED) + "+")
+        await player.type(pasted(NOTED))
+        await player.see("Ann – Bo")
+        await player.type("+")
         await player.see("Added to My games")
         await player.type("+")
         await player.see("in My games already")
@@ -374,6 +376,7 @@ async def test_the_analysis_goes_on_after_whose_mistakes_is_left():
     async with study("7x7 a1 d4 a2") as player:
         await player.type(" f")
         await player.see("Whose mistakes?")
+        assert player.reads("(Red)") and player.reads("(Blue)")
         await player.type(ESCAPE + " ")
         await player.see("visits Pause")
 

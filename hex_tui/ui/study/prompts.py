@@ -155,6 +155,6 @@ class Prompts:
         if len(seats) == 1:
             chosen(0)
         else:
-            self._screen.app.push_screen(
-                Picker("Whose mistakes?", list(map(Content, names))), chosen
-            )
+            colours = map(record.root.end().state.colour_of, seats)
+            items = [Content(f"{name} ({colour.label})") for name, colour in zip(names, colours)]
+            self._screen.app.push_screen(Picker("Whose mistakes?", items), chosen)

@@ -157,7 +157,7 @@ class ReportScreen(BoardScreen):
         after, notes = self._line[point.index + 1].state, overlays.reason_notes(state, point.reason)
         notes = {cell: note for cell, note in notes.items() if cell != point.played}
         notes |= overlays.ghost_notes(after, point.refutation[: self._steps - 1])
-        return after, notes, "Numbers: the punishing line"
+        return after, notes, "Numbers: the punishing line" if self._steps > 1 else "→ the reply"
 
     def action_step(self, moves: int) -> None:
         if isinstance(chosen := self._chosen, Moment):
