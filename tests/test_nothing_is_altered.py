@@ -97,7 +97,7 @@ def annotated(moves, comment):
     return record
 
 
-@settings(max_examples=5)
+@settings(max_examples=8)
 @given(games())
 @example(annotated("5x5 c3 c2 a1 b4 e5 b3 a5 d2", ""))
 @example(annotated("7x7 c2 swap-sides b5 e2 a6", "a6 is too slow"))

@@ -46,7 +46,7 @@ def test_in_a_round_robin_all_meet_once_and_first_moves_are_balanced(count):
 
 
 @pytest.mark.parametrize(("count", "rounds"), [(4, 3), (5, 4), (8, 4), (13, 5), (33, 7), (64, 9)])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_swiss_has_no_repeat_no_second_bye_and_balanced_first_moves(count, rounds, seed):
     chance, tournament = random.Random(seed), replace(blank(System.SWISS, count), rounds=rounds)
     for _ in range(rounds):
@@ -266,7 +266,7 @@ def test_no_outcome_of_a_small_swiss_repeats_a_pairing_or_a_bye(count, rounds, r
     assert len(outcomes) == runs and not any(map(has_repeat, outcomes))
 
 
-@pytest.mark.parametrize("count", (7, 10, 13, 14))
+@pytest.mark.parametrize("count", range(7, 15))
 def test_a_swiss_can_run_until_everyone_has_met(count):
     tournament = replace(blank(System.SWISS, count), rounds=pairing.round_robin_rounds(count))
     for seed in range(3):

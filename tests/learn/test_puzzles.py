@@ -26,7 +26,7 @@ def start_of(puzzle):
 
 SMALL = [puzzle for puzzle in puzzles() if not is_large(start_of(puzzle))]
 LARGE = [puzzle for puzzle in puzzles() if is_large(start_of(puzzle)) and puzzle.tempting]
-SAMPLE, LARGE_SAMPLE = random.Random(6).sample(SMALL, 16), random.Random(6).sample(LARGE, 2)
+SAMPLE, LARGE_SAMPLE = random.Random(6).sample(SMALL, 16), random.Random(6).sample(LARGE, 5)
 
 
 def test_the_set_is_large_and_varied():

@@ -272,7 +272,7 @@ async def test_random_keys_clicks_and_resizes_crash_nothing(home, place, caplog)
         for each in (ann, bob, boss):
             club.director.enter(each, 1)
         guest = None
-        for size in ((110, 32), (20, 6), (64, 16)):
+        for size in ((110, 32), (40, 12), (80, 24), (20, 6), (64, 16)):
             if guest is None or guest.closed:
                 guest = await visit(host.port, "ann", command, key)
                 await until(lambda g=guest: g.text.strip())

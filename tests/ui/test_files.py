@@ -88,10 +88,8 @@ async def test_an_imported_folder_is_found_by_event_and_game_number(home):
         assert {text: index.count(parse_query(text)) for text in found} == found
 
 
-@pytest.mark.parametrize(
-    ("form", "before"),
-    [("'{}'", OPEN), ('"{}" ', OPEN + DOWN), ("escaped", OPEN), ("uri", OPEN + DOWN), ("uri", "")],
-)
+@pytest.mark.parametrize("form", ["'{}'", '"{}" ', "escaped", "uri"])
+@pytest.mark.parametrize("before", ["", OPEN, OPEN + DOWN])
 async def test_a_dropped_file_opens_however_the_terminal_types_it(form, before):
     (path := Path("my game (é).sgf").absolute()).write_text(GOLEM.format(1))
     forms = {"escaped": re.sub(r"([ ()\\])", r"\\\1", str(path)), "uri": path.as_uri()}

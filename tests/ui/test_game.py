@@ -25,14 +25,10 @@ async def test_a_whole_game_by_pilot_clicks():
         await player.see("Player 2 wins")
 
 
+@pytest.mark.parametrize("variant", ["standard", "reverse", "three", "weighted"])
 @pytest.mark.parametrize(
-    ("variant", "settings"),
-    [
-        ("standard", {"drawing": "lines", "turned": True}),
-        ("reverse", {"drawing": "compact", "flipped": True}),
-        ("three", {}),
-        ("weighted", {}),
-    ],
+    "settings",
+    [{}, {"drawing": "lines", "turned": True}, {"drawing": "compact", "flipped": True}],
     ids=str,
 )
 async def test_every_variant_by_clicks_with_undo_and_rematch(variant, settings):

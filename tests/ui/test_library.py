@@ -146,8 +146,8 @@ async def test_a_long_list_survives_the_loss_of_its_index(home, index):
         await player.until(lambda: player.screen.browser.table.rows.get(703))
         await player.type(END)
         await player.see("704 of 704")
-        assert len(table(player)) == 20 and index.count() == 704
-        assert len(player.screen.browser.table.rows) < 300
+        await player.until(lambda: len(table(player)) == 20)
+        assert index.count() == 704 and len(player.screen.browser.table.rows) < 300
 
 
 async def test_the_games_of_a_file_can_be_added(home):

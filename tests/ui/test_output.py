@@ -71,7 +71,7 @@ async def test_random_keys_clicks_and_resizes(seed, place):
         await player.type(PLACES[place])
         if place == "practice":
             assert player.reads("Mistake 1 of")
-        for _ in range(10):
+        for _ in range(30):
             width, height = player.app.size
             luck = chance.random()
             if luck < 0.1:
