@@ -14,7 +14,7 @@ from hex_tui.storage.files import write_file
 
 FOLDER, MAPS_FOLDER = "reviews", "first-moves"
 # Raise it whenever the same game would get another review.
-METHOD = 4
+METHOD = 5
 
 _Kept = TypeVar("_Kept", Review, FirstMoveMap)
 

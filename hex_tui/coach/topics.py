@@ -26,6 +26,7 @@ TOPICS = {
     Kind.DEAD: Topic("Played a dead cell", "dead-cells", "ignore the threat"),
     Kind.WASTED: Topic("Defended a safe link", "bridges", "ignore the threat"),
     Kind.NEEDLESS_ANSWER: Topic("Answered what could wait", "centre", "ignore the threat"),
+    Kind.MISSED_ANSWER: Topic("Left a move unanswered", "distance", "block"),
     Kind.LADDER: Topic("Misread a ladder", "ladders", "ladder"),
     Kind.BRIDGE: Topic("Left a bridge open", "bridges", "bridge"),
     Kind.TEMPLATE: Topic("Left an edge template open", "templates", "edge template"),

@@ -4,7 +4,7 @@ The reply itself cuts or makes it. Its owner needs it. And after the better move
 would not do that.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -98,27 +98,49 @@ class Punishment:
             return None
         return Ends(ends.colour, better, ends.target if ends.group & played else ends.group)
 
+    def _counterparts(self, change: Change) -> list[Ends]:
+        """The same link in the positions that follow the better move."""
+        ends = change.ends
+        return list(filter(None, (ends.without(self.bit(self.played)), self.stand_in(ends))))
+
+    def is_settled(self, change: Change) -> bool:
+        """Whether the better move leaves the rival no other way to do the same, either."""
+        same = self._counterparts(change)
+        return any(_is_out_of_reach(self.instead, ends, change.is_cut) for ends in same)
+
     def _preparation_against(self, change: Change) -> int | None:
-        same = (change.ends.without(self.bit(self.played)), self.stand_in(change.ends))
-        for preparation, state in enumerate(self._along_the_better_line()):
+        moves = self.better_line[: 2 * _MOST_PREPARATION + 1]
+        _, *states = accumulate(moves, GameState.play, initial=self.before.state)
+        line, same = [state for state in states if not state.outcome], self._counterparts(change)
+        if len(line) > 1:
+            # A link that the answer to the better move decides is lost either way.
+            answered = self.tactics(line[1])
+            same = [ends for ends in same if not _is_done(answered, ends, change.is_cut)]
+        for preparation, (move, state) in enumerate(zip(moves[::2], line[::2])):
             if state.stone_at(self.reply) is self.rival:
                 break
-            tried = filter(None, same[:1] if preparation else same)
+            if preparation and move not in (self.reply, *self.reply.around()):
+                continue
+            tried = (e for e in same if not preparation or e != self.stand_in(change.ends))
             if any(self._fails(state, ends, change.is_cut) for ends in tried):
                 return preparation
         return None
 
     def _fails(self, state: GameState, ends: Ends, is_cut: bool) -> bool:
-        """Whether the reply would do so there. If its cell is gone, the rival may try any other."""
+        """Whether the reply would fail there. If its cell is gone, the rival may try any other."""
         if state.stone_at(self.reply) is None:
-            tried = self.tactics(state.play(self.reply))
-            return bool(ends.best(tried)) if is_cut else not ends.hold(tried)
-        return ends.hold(self.tactics(state)) if is_cut else not ends.best(self.tactics(state))
+            return not _is_done(self.tactics(state.play(self.reply)), ends, is_cut)
+        return _is_out_of_reach(self.tactics(state), ends, is_cut)
 
-    def _along_the_better_line(self) -> Iterator[GameState]:
-        moves = self.better_line[: 2 * _MOST_PREPARATION + 1]
-        states = list(accumulate(moves, GameState.play, initial=self.before.state))
-        return (state for state in states[1::2] if not state.outcome)
+
+def _is_done(tactics: Tactics, ends: Ends, is_cut: bool) -> bool:
+    """Whether the rival has cut the link, or made it, although the player moves next."""
+    return not ends.best(tactics) if is_cut else ends.hold(tactics)
+
+
+def _is_out_of_reach(tactics: Tactics, ends: Ends, is_cut: bool) -> bool:
+    """Whether the rival cannot do so, although they move next."""
+    return ends.hold(tactics) if is_cut else not ends.best(tactics)
 
 
 def weight_of(cause: Cause) -> float:

@@ -15,6 +15,7 @@ class Kind(Enum):
     DEAD = "dead"
     WASTED = "wasted"
     NEEDLESS_ANSWER = "needless_answer"
+    MISSED_ANSWER = "missed_answer"
     LADDER = "ladder"
     BRIDGE = "bridge"
     TEMPLATE = "template"

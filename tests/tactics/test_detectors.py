@@ -10,11 +10,12 @@ from functools import cache
 
 import pytest
 
-from hex_tui.engine import Cell
+from hex_tui.engine import Cell, Colour
 from hex_tui.engine.editing import position
 from hex_tui.records.reading import read_game
-from hex_tui.tactics import mistakes
-from hex_tui.tactics.mistakes import DETECTORS, Mistake
+from hex_tui.tactics import detectors
+from hex_tui.tactics.detectors import DETECTORS
+from hex_tui.tactics.mistakes import Mistake
 from hex_tui.tactics.position import Tactics
 from hex_tui.tactics.punishment import Punishment
 from tests.helpers import cells, played
@@ -206,7 +207,12 @@ SPEAKS = [
     ("decided_link", BROKEN_BRIDGE, "a9 / e5 / e5", "bridge from e4 to f5 open, and Blue cuts it"),
     ("decided_link", ONE_GAP, "e4 / e3 / e3", "at e3, and can no longer be stopped"),
     ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "h2 first, then e5, prevents"),
-    ("decided_link", ONE_GAP, "e4 / a1 f6 d3 / e3", "The better line stops that at d3"),
+    (
+        "decided_link",
+        ONE_GAP,
+        "e4 / a1 f6 d3 / e3",
+        "leaves time to guard it at d3",
+    ),
     ("missed_win", A_WIN, "b4 / b3 / d1", "After b3, Red could no longer have been stopped"),
     ("open_road", OPEN_ROAD, "c3 / a6 / a6", "After a6, Blue can no longer be stopped"),
     ("close_block", ONE_STONE_EACH, "e6 / c6 / e7", "too close: Blue steps round it at e7"),
@@ -223,6 +229,7 @@ SPEAKS = [
         "c8 / f3 / g4",
         "no need to answer b9 yet. f3 was more urgent",
     ),
+    ("missed_answer", CORNER_PLAY, "g2 / c8 / b8", "b9 needed an answer, at c8. Now Blue follows"),
 ]
 SILENT = [
     ("ignored_threat", THREAT, "d3 / b4 / c3"),
@@ -249,17 +256,22 @@ SILENT = [
     ("slow_move", TOWARDS_THE_SIDE, "d7 / h3 / h3"),
     ("edge_stone", ONE_STONE_EACH, "i1 / a9 / h8"),
     ("edge_stone", ONE_STONE_EACH, "c2 / d6 / h8"),
+    ("edge_stone", ONE_STONE_EACH, "d1 / d6 / h8"),
     # It is no answer, there is a better answer, the answer only waits, and it is punished there.
     ("needless_answer", CORNER_PLAY, "e8 / f3 / g4"),
     ("needless_answer", CORNER_PLAY, "c8 / d8 / g4"),
     ("needless_answer", CORNER_PLAY, "c8 / f3 g4 c8 / g4"),
     ("needless_answer", CORNER_PLAY, "c8 / f3 / g4 g3 c9"),
+    # It is an answer, the better move is elsewhere too, and so is the reply.
+    ("missed_answer", CORNER_PLAY, "d8 / c8 / b8"),
+    ("missed_answer", CORNER_PLAY, "g2 / f7 / b8"),
+    ("missed_answer", CORNER_PLAY, "g2 / c8 / f7"),
 ]
 
 
 def detected(name, state, moves):
     (move,), better, line = map(cells, moves.split("/"))
-    return getattr(mistakes, name)(Punishment(cache(Tactics), state, move, better, line))
+    return getattr(detectors, name)(Punishment(cache(Tactics), state, move, better, line))
 
 
 @pytest.mark.parametrize(("name", "state", "moves", "words"), SPEAKS)
@@ -306,3 +318,47 @@ def test_where_nothing_passes_only_the_line_is_given():
 def test_the_stone_played_is_not_misread(game, moves, words):
     (move,), better, line = map(cells, moves.split("/"))
     assert Mistake(read_game(game).current.state, move, better).reason([line]).text == words
+
+
+# Red's group can reach the top side, and no move makes that safe.
+LOOSE_END = drawn("""
+. . . . . . . . . . .
+ . . . . . . . . . . .
+  . . . . . . . . . . .
+   . . . . . . b . . . .
+    . . . . . B R . . . .
+     . . . . . R . . . . .
+      . . . . . . . . . . .
+       . . . . R . . . . . .
+        . . . . . . . B . . .
+         . B . . . . . . . . .
+          . . . . . . . . . . .
+""")
+
+
+def test_a_link_is_not_said_to_be_kept_while_it_needs_another_move():
+    reason = detected("decided_link", LOOSE_END, "i4 / h4 e7 / i3")
+    assert reason.text == "Blue cuts g5 from the top side at i3. After h4, that would not work."
+
+
+def test_a_link_that_the_better_line_loses_too_is_no_cause():
+    assert "cuts g5" not in detected("decided_link", LOOSE_END, "i4 / h4 i2 / i3").text
+
+
+def test_a_later_move_of_the_better_line_counts_only_beside_the_reply():
+    # With h8, Blue's i2 reaches the right side the long way round, through the rest of the board.
+    state = drawn("""
+    . . . . . . . . . . .
+     R . . . . . . . B . .
+      . B R B . . . R . . .
+       . R B . . . B R B . .
+        . B R B B B R . R . .
+         . R B . R B R . . R .
+          R . R . R B B . . . .
+           . R B . . . . . . . .
+            B B . R . . . . . . .
+             . R . . . . . . . . .
+              . . . . . . . . . . .
+    """)
+    state = replace(state, to_move=Colour.BLUE)
+    assert detected("decided_link", state, "h2 / h6 j4 i8 i7 h8 / j2") is None
