@@ -165,7 +165,7 @@ def edge_stone(at: Punishment) -> Reason | None:
     is_alone = not board.grow(board.grow(at.bit(at.played))) & stones
     if not (is_alone and played <= 2 < better and 5 * stones.bit_count() < len(board.cells)):
         return None
-    text = f"A lone stone by the edge does little while the middle is open. {at.better} does more."
+    text = f"A lone stone by the edge does little this early in the game. {at.better} does more."
     return _reason(at, Kind.EDGE, text, at.bit(at.played))
 
 
@@ -248,7 +248,9 @@ def _joined(at: Punishment, cause: Cause) -> tuple[Kind, str]:
         return Kind.BLOCK, f"{text}, by {shape.in_words}"
     ways = [way for way in links.between(ends.group, ends.target) if not way.carrier & ~carrier]
     threats = double_threat(ways)
-    if threats and not at.board.grow(threats[0].key) & threats[1].key:
+    # A reply that touches neither end needs that said, even where its two ways make a bridge.
+    is_apart = not at.board.grow(reply) & ends.stones
+    if threats and (is_apart or not at.board.grow(threats[0].key) & threats[1].key):
         return Kind.DOUBLE_THREAT, f"{text}, by a double threat"
     return Kind.BLOCK, text + _heading(at, ends)
 
@@ -270,7 +272,7 @@ def _answer(at: Punishment, cause: Cause) -> str:
     if cause.preparation:
         answer = at.better_line[2 * cause.preparation]
         if answer == at.reply:
-            return f"{at.better} first, then {answer}, prevents that"
+            return f"Once {at.better} is answered, there is still time for {answer}"
         # Naming the better move as well could make five cells.
         return f"The better move leaves time to {'guard' if is_cut else 'block'} it at {answer}"
     if not at.is_settled(cause.change):
@@ -318,7 +320,8 @@ def blocked_attempt(at: Punishment) -> Reason | None:
 
 def _sets_out(at: Punishment, ends: Ends) -> bool:
     if isinstance(side := ends.target, Side):
-        rows = (side.row_of(at.board, cell) for cell in at.board.cells_in(ends.group))
+        near = at.board.grow(at.board.grow(at.bit(at.played))) & at.after.of(at.mover).own
+        rows = (side.row_of(at.board, cell) for cell in at.board.cells_in(ends.group | near))
         return side.row_of(at.board, at.played) == min(rows)
     kept = ends.without(at.bit(at.played))
     return not (kept and kept.best(at.before))

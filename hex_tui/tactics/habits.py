@@ -85,6 +85,10 @@ def close_block(state: GameState, played: Cell, reply: Cell, better: Cell | None
     assert state.to_move is not None
     if stone is None or played not in stone.around() or better in stone.around():
         return None
+    # An intrusion into a bridge is no block, however close.
+    ends = (far for far, *gaps in _bridges(stone) if played in gaps and _is_free(state, *gaps))
+    if any(far in board and state.stone_at(far) is state.to_move.rival for far in ends):
+        return None
     after = state.play(played)
     bridged = (far for far, *gaps in _bridges(stone) if _is_free(after, *gaps))
     if _touching(state, played, state.to_move) or reply not in (*stone.around(), *bridged):

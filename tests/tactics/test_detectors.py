@@ -206,7 +206,7 @@ SPEAKS = [
     ("allowed_ladder", BLUES_LADDER, "f2 / e3 / e3", "After e3, Blue's ladder runs to"),
     ("decided_link", BROKEN_BRIDGE, "a9 / e5 / e5", "bridge from e4 to f5 open, and Blue cuts it"),
     ("decided_link", ONE_GAP, "e4 / e3 / e3", "at e3, and can no longer be stopped"),
-    ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "h2 first, then e5, prevents"),
+    ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "h2 is answered, there is still time"),
     (
         "decided_link",
         ONE_GAP,
@@ -362,3 +362,22 @@ def test_a_later_move_of_the_better_line_counts_only_beside_the_reply():
     """)
     state = replace(state, to_move=Colour.BLUE)
     assert detected("decided_link", state, "h2 / h6 j4 i8 i7 h8 / j2") is None
+
+
+def test_an_intrusion_into_a_bridge_is_not_called_a_block():
+    stone, far, move, better, reply = cells("e5 g4 f4 c7 f5")
+    state = replace(position(9, [], [stone, far]), last_cell=stone, last_move=stone)
+    assert "cannot cut" in Mistake(state, move, [better]).reason([[reply]]).text
+
+
+def test_a_stone_behind_its_neighbours_does_not_head_for_their_side():
+    state = replace(position(11, cells("d4 e5 f7"), cells("d5 f6 b10")), to_move=Colour.BLUE)
+    assert detected("blocked_attempt", state, "d7 / e4 / e7") is None
+
+
+def test_a_reply_that_touches_neither_stone_joins_them_by_a_double_threat():
+    state = position(
+        11, cells("a3 g4 h4 j4 c5 d5 d6 f6 d8 g8"), cells("g3 h3 i3 j3 e4 e5 e6 e8 c9")
+    )
+    reason = detected("decided_link", replace(state, to_move=Colour.BLUE), "d9 / d7 / b8")
+    assert "d6 to d8 with b8, by a double threat" in reason.text
