@@ -31,9 +31,12 @@ class Mistake:
 
     def reason(self, refutations: Sequence[Line]) -> Reason:
         """Each refutation begins with a reply to the move played, and the best comes first."""
-        best, *_ = known = self._punishments(refutations)
+        best, *others = self._punishments(refutations)
+        # A lesser reply must show a link that the better move settles for good.
+        sure = [each for each in others if each.cause and each.is_settled(each.cause.change)]
         clearest = max(
-            known, key=lambda each: _weight(each) * (_BEST_REPLY_BONUS if each is best else 1)
+            [best, *sure],
+            key=lambda each: _weight(each) * (_BEST_REPLY_BONUS if each is best else 1),
         )
         for detect in DETECTORS:
             if reason := detect(clearest if detect is decided_link else best):

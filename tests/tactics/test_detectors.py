@@ -381,3 +381,9 @@ def test_a_reply_that_touches_neither_stone_joins_them_by_a_double_threat():
     )
     reason = detected("decided_link", replace(state, to_move=Colour.BLUE), "d9 / d7 / b8")
     assert "d6 to d8 with b8, by a double threat" in reason.text
+
+
+def test_a_lesser_reply_gives_no_cause_that_the_better_move_leaves_open():
+    mistake = Mistake(LOOSE_END, *cells("i4"), cells("h4 e7"))
+    assert "cuts g5" in mistake.reason([cells("i3"), cells("c3")]).text
+    assert "cuts g5" not in mistake.reason([cells("c3"), cells("i3")]).text
