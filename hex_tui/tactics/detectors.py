@@ -123,11 +123,11 @@ def failed_intrusion(at: Punishment) -> Reason | None:
 
 def needless_answer(at: Punishment) -> Reason | None:
     """The move touches the rival's last stone, and best play leaves that place alone either way."""
-    last, grow = at.before.state.last_cell, at.board.grow
-    if not (last and at.before.state.stone_at(last) is at.rival and at.played in last.around()):
+    last = at.rivals_last_stone
+    if last is None or at.played not in last.around():
         return None
     best_play = at.board.mask([*at.better_line[:3], *at.line[:3:2]])
-    if best_play & grow(grow(at.bit(last))):
+    if best_play & at.near(last):
         return None
     text = f"There was no need to answer {last} yet. {at.better} was more urgent, and now"
     text += f" {at.rival.label} gets to play {'there' if at.reply == at.better else at.reply}."
@@ -136,12 +136,10 @@ def needless_answer(at: Punishment) -> Reason | None:
 
 def missed_answer(at: Punishment) -> Reason | None:
     """The move leaves the rival's last stone alone, and best play goes on there either way."""
-    last, grow = at.before.state.last_cell, at.board.grow
-    if not (last and at.before.state.stone_at(last) is at.rival):
+    if (last := at.rivals_last_stone) is None:
         return None
-    fight, left = grow(grow(at.bit(last))), grow(grow(at.bit(at.played)))
     best_play = at.bit(at.better) | at.bit(at.reply)
-    if best_play & ~fight or left & (best_play | at.bit(last)):
+    if best_play & ~at.near(last) or at.near(at.played) & (best_play | at.bit(last)):
         return None
     text = f"{last} needed an answer, at {at.better}. Now {at.rival.label} follows it up"
     text += " there." if at.reply == at.better else f" at {at.reply}."
@@ -162,7 +160,7 @@ def edge_stone(at: Punishment) -> Reason | None:
     """On an open board, a lone stone by the edge where the better move is further in."""
     board, stones = at.board, sum(at.before.state.masks)
     played, better = (min(s.row_of(board, cell) for s in Side) for cell in (at.played, at.better))
-    is_alone = not board.grow(board.grow(at.bit(at.played))) & stones
+    is_alone = not at.near(at.played) & stones
     if not (is_alone and played <= 2 < better and 5 * stones.bit_count() < len(board.cells)):
         return None
     text = f"A lone stone by the edge does little this early in the game. {at.better} does more."
@@ -216,7 +214,7 @@ def decided_link(at: Punishment) -> Reason | None:
     if _lets_the_rival_through(at):
         text += ", and can no longer be stopped"
     if carrier.bit_count() > _MOST_CELLS_SHOWN:
-        carrier &= at.board.grow(at.board.grow(reply))
+        carrier &= at.near(at.reply)
     stones = (end for end in ends.named(at.after, reply) if isinstance(end, Cell))
     return _reason(at, kind, f"{text}. {_answer(at, at.cause)}.", carrier | at.board.mask(stones))
 
@@ -320,7 +318,7 @@ def blocked_attempt(at: Punishment) -> Reason | None:
 
 def _sets_out(at: Punishment, ends: Ends) -> bool:
     if isinstance(side := ends.target, Side):
-        near = at.board.grow(at.board.grow(at.bit(at.played))) & at.after.of(at.mover).own
+        near = at.near(at.played) & at.after.of(at.mover).own
         rows = (side.row_of(at.board, cell) for cell in at.board.cells_in(ends.group | near))
         return side.row_of(at.board, at.played) == min(rows)
     kept = ends.without(at.bit(at.played))

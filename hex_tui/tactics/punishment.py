@@ -48,6 +48,15 @@ class Punishment:
     def bit(self, cell: Cell) -> int:
         return self.board.bits[cell]
 
+    def near(self, cell: Cell) -> int:
+        """The cells within two steps of it."""
+        return self.board.grow(self.board.grow(self.bit(cell)))
+
+    @property
+    def rivals_last_stone(self) -> Cell | None:
+        last = self.before.state.last_cell
+        return last if last and self.before.state.stone_at(last) is self.rival else None
+
     @cached_property
     def needed_changes(self) -> dict[Change, float]:
         """What the reply cuts or makes, each with its owner's need for it."""
@@ -119,11 +128,11 @@ class Punishment:
         for preparation, (move, state) in enumerate(zip(moves[::2], line[::2])):
             if state.stone_at(self.reply) is self.rival:
                 break
-            if preparation and move not in (self.reply, *self.reply.around()):
-                continue
-            tried = (e for e in same if not preparation or e != self.stand_in(change.ends))
-            if any(self._fails(state, ends, change.is_cut) for ends in tried):
+            is_on_the_spot = not preparation or move in (self.reply, *self.reply.around())
+            if is_on_the_spot and any(self._fails(state, ends, change.is_cut) for ends in same):
                 return preparation
+            # The link from the better move's own stone counts only at once.
+            same = [ends for ends in same if ends != self.stand_in(change.ends)]
         return None
 
     def _fails(self, state: GameState, ends: Ends, is_cut: bool) -> bool:

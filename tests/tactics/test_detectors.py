@@ -207,12 +207,7 @@ SPEAKS = [
     ("decided_link", BROKEN_BRIDGE, "a9 / e5 / e5", "bridge from e4 to f5 open, and Blue cuts it"),
     ("decided_link", ONE_GAP, "e4 / e3 / e3", "at e3, and can no longer be stopped"),
     ("decided_link", BROKEN_BRIDGE, "a9 / h2 h3 e5 / e5", "h2 is answered, there is still time"),
-    (
-        "decided_link",
-        ONE_GAP,
-        "e4 / a1 f6 d3 / e3",
-        "leaves time to guard it at d3",
-    ),
+    ("decided_link", ONE_GAP, "e4 / a1 f6 d3 / e3", "leaves time to guard it at d3"),
     ("missed_win", A_WIN, "b4 / b3 / d1", "After b3, Red could no longer have been stopped"),
     ("open_road", OPEN_ROAD, "c3 / a6 / a6", "After a6, Blue can no longer be stopped"),
     ("close_block", ONE_STONE_EACH, "e6 / c6 / e7", "too close: Blue steps round it at e7"),
